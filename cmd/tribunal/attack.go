@@ -21,7 +21,7 @@ const (
 	checkExample = `{"technique":"T1056.001","claim":"It logs keystrokes.","platform":"windows"}`
 )
 
-func attackCommands(a *app) []*cobra.Command {
+func attackCommand(a *app) *cobra.Command {
 	check := &cobra.Command{
 		Use:   "check",
 		Short: "Check that each claim on standard input describes its technique",
@@ -50,13 +50,10 @@ A line that cannot be read is answered too, with the code bad_input.`,
 			}
 		},
 	}
-	group := &cobra.Command{Use: "attack", Short: "Check claims against MITRE ATT&CK", Args: cobra.NoArgs, RunE: showHelp}
+	group := &cobra.Command{Use: "attack", Short: "Check claims against MITRE ATT&CK"}
 	group.AddCommand(check)
-	return []*cobra.Command{group, dataCommand(a)}
+	return group
 }
-
-// showHelp makes a group runnable, without which cobra takes a misspelt subcommand for a request for help.
-func showHelp(command *cobra.Command, _ []string) error { return command.Help() }
 
 func checkClaims(table *attack.Table, in io.Reader, out io.Writer) error {
 	lines := bufio.NewReader(usertext.NewReader(in))

@@ -10,6 +10,7 @@ import (
 
 	"tribunal/shared/client"
 	"tribunal/shared/custody"
+	"tribunal/shared/plural"
 	"tribunal/shared/queue"
 	"tribunal/shared/wire"
 )
@@ -61,8 +62,8 @@ func (a *app) printPurged(purged custody.Purged) error {
 		deleted, kept = "Would delete", "Would keep"
 	}
 	t := newTable(a.stdout)
-	t.row(deleted, fmt.Sprintf("%s, %s, %s, %d ledger entries, %s", counted(removed.Samples, "sample"), counted(removed.Runs, "run"),
-		counted(removed.Files, "stored file"), removed.LedgerEntries, counted(removed.Objects, "dropped file")))
+	t.row(deleted, fmt.Sprintf("%s, %s, %s, %d ledger entries, %s", plural.Count(removed.Samples, "sample"), plural.Count(removed.Runs, "run"),
+		plural.Count(removed.Files, "stored file"), removed.LedgerEntries, plural.Count(removed.Objects, "dropped file")))
 	for _, id := range purged.Runs {
 		t.row("", "run "+id)
 	}

@@ -28,7 +28,7 @@ A domain that is not given stays as it is built in.`,
 	}
 	update.Flags().StringArrayVar(&from, "from", nil, "MITRE's STIX bundles: each a `FILE` (plain or gzipped), a folder of them, or an address")
 	update.Flags().StringVar(&version, "version", "", "the ATT&CK `RELEASE` to record, for bundles that do not state theirs")
-	group := &cobra.Command{Use: "data", Short: "Keep reference data up to date", Args: cobra.NoArgs, RunE: showHelp}
+	group := &cobra.Command{Use: "data", Short: "Keep reference data up to date"}
 	group.AddCommand(update)
 	return group
 }

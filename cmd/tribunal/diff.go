@@ -16,7 +16,7 @@ import (
 	"tribunal/shared/store"
 )
 
-func diffCommands(a *app) []*cobra.Command {
+func diffCommand(a *app) *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
 		Use:   "diff BEFORE AFTER",
@@ -43,7 +43,7 @@ Each run is a bundle's folder, or the id of a run in this home. Seals are not ch
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print the changes as JSON")
-	return []*cobra.Command{command}
+	return command
 }
 
 func (a *app) runToCompare(ctx context.Context, name string) (diff.Run, error) {

@@ -46,7 +46,7 @@ func diagnose(check, detail string, err error) diagnosis {
 	return diagnosis{check, healthy, detail}
 }
 
-func doctorCommands(a *app) []*cobra.Command {
+func doctorCommand(a *app) *cobra.Command {
 	var settings run.Settings
 	var stackName string
 	var asJSON bool
@@ -71,7 +71,7 @@ A language model is sent one request of a few tokens.`,
 	command.Flags().StringVar(&settings.BaseURL, "base-url", os.Getenv("OPENAI_BASE_URL"), "the server of an openai: model ($OPENAI_BASE_URL)")
 	command.Flags().StringVar(&stackName, "stack", "", "also check this deployed stack")
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	return []*cobra.Command{command}
+	return command
 }
 
 func (a *app) checkHome(ctx context.Context, settings run.Settings) []diagnosis {

@@ -13,7 +13,7 @@ import (
 	"tribunal/shared/engines"
 )
 
-func enginesCommands(a *app) []*cobra.Command {
+func enginesCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "engines",
 		Short: "Set up YARA-X, olevba, capa, FLOSS and a decompiler",
@@ -21,7 +21,7 @@ func enginesCommands(a *app) []*cobra.Command {
 		RunE:  func(*cobra.Command, []string) error { return showEngines(a, false) },
 	}
 	command.AddCommand(enginesInstallCommand(a), enginesStatusCommand(a))
-	return []*cobra.Command{command}
+	return command
 }
 
 func enginesInstallCommand(a *app) *cobra.Command {

@@ -11,6 +11,7 @@ import (
 
 	"tribunal/shared/bundle"
 	"tribunal/shared/eval"
+	"tribunal/shared/plural"
 	"tribunal/shared/printable"
 	"tribunal/shared/run"
 	"tribunal/shared/seal"
@@ -22,7 +23,7 @@ type evalFlags struct {
 	details bool
 }
 
-func evalCommands(a *app) []*cobra.Command {
+func evalCommand(a *app) *cobra.Command {
 	flags := evalFlags{analyzeFlags: analyzeFlags{Settings: run.DefaultSettings()}}
 	command := &cobra.Command{
 		Use:   "eval FOLDER | eval --key KEY BUNDLE...",
@@ -49,7 +50,7 @@ Exit status 0: every run has a verdict, right or wrong. 1: some run has none. 2:
 	set.BoolVar(&flags.details, "details", false, "list what each run missed or got wrong")
 	set.BoolVar(&flags.asJSON, "json", false, "print the scores as JSON")
 	set.BoolVarP(&flags.quiet, "quiet", "q", false, "show no progress")
-	return []*cobra.Command{command}
+	return command
 }
 
 func (a *app) evaluate(ctx context.Context, args []string, flags evalFlags) (err error) {
@@ -150,7 +151,7 @@ func (a *app) planCases(dir, out string) ([]eval.Case, []job, error) {
 		return nil, nil, usageError("no sample in %s has an answer key; write NAME%s beside each", dir, eval.KeySuffix)
 	}
 	if len(unkeyed) > 0 {
-		fmt.Fprintf(a.stderr, "tribunal: skipped %s with no key, such as %s\n", counted(len(unkeyed), "file"), printable.Line(unkeyed[0]))
+		fmt.Fprintf(a.stderr, "tribunal: skipped %s with no key, such as %s\n", plural.Count(len(unkeyed), "file"), printable.Line(unkeyed[0]))
 	}
 	jobs, taken := make([]job, len(cases)), map[string]bool{}
 	for i := 0; i < len(cases) && out != ""; i++ {

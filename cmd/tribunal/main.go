@@ -83,11 +83,11 @@ func rootCommand(a *app) *cobra.Command {
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
-	root.AddCommand(analyzeCommand(a), packCommand(a), toolCommand(a), teamCommand(a), verifyCommand(a), versionCommand(a))
-	root.AddCommand(slices.Concat(
-		attackCommands(a), enginesCommands(a), rulesCommands(a), mcpCommands(a), diffCommands(a),
-		serveCommands(a), queueCommands(a), custodyCommands(a), evalCommands(a), doctorCommands(a),
-	)...)
+	root.AddCommand(
+		analyzeCommand(a), packCommand(a), toolCommand(a), teamCommand(a), verifyCommand(a), diffCommand(a), evalCommand(a),
+		attackCommand(a), dataCommand(a), enginesCommand(a), rulesCommand(a), mcpCommand(a), serveCommand(a), doctorCommand(a), versionCommand(a),
+	)
+	root.AddCommand(slices.Concat(queueCommands(a), custodyCommands(a))...)
 	for _, group := range root.Commands() {
 		a.completeTeams(group)
 		if !group.Runnable() {

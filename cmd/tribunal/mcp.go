@@ -12,7 +12,7 @@ import (
 	"tribunal/shared/toolserver/offer"
 )
 
-func mcpCommands(a *app) []*cobra.Command {
+func mcpCommand(a *app) *cobra.Command {
 	var config offer.Config
 	flags := analyzeFlags{Settings: run.DefaultSettings(), quiet: true, asJSON: true}
 	command := &cobra.Command{
@@ -33,7 +33,7 @@ func mcpCommands(a *app) []*cobra.Command {
 	command.Flags().StringArrayVar(&config.Allow, "allow", nil, "a folder whose files a client may have examined (may be repeated)")
 	command.Flags().BoolVar(&config.AllRuns, "all-runs", false, "also offer the runs of files that are not in those folders")
 	addSettingsFlags(command, &flags.Settings, &flags.team)
-	return []*cobra.Command{command}
+	return command
 }
 
 func (a *app) serveMCP(ctx context.Context, config offer.Config, flags analyzeFlags) error {

@@ -6,12 +6,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"unicode"
-	"unicode/utf16"
-	"unicode/utf8"
 
 	"golang.org/x/term"
 
+	"tribunal/shared/printable"
 	"tribunal/shared/tools"
 )
 
@@ -22,29 +20,19 @@ func printJSON[T any](w io.Writer, value T) error {
 		return err
 	}
 	var indented bytes.Buffer
-	if err := json.Indent(&indented, printableJSON(compact), "", "  "); err != nil {
+	if err := json.Indent(&indented, printable.JSON(compact), "", "  "); err != nil {
 		return err
 	}
 	_, err = fmt.Fprintf(w, "%s\n", indented.Bytes())
 	return err
 }
 
-// printableJSON escapes the control and formatting characters that JSON allows as they are, so that
-// hostile text cannot drive a terminal. The JSON means the same.
-func printableJSON(compact []byte) []byte {
-	hidden := func(r rune) bool { return r >= 0x7f && unicode.In(r, unicode.Cc, unicode.Cf) }
-	var out []byte
-	for {
-		i := bytes.IndexFunc(compact, hidden)
-		if i < 0 {
-			return append(out, compact...)
-		}
-		r, size := utf8.DecodeRune(compact[i:])
-		out, compact = append(out, compact[:i]...), compact[i+size:]
-		for _, unit := range utf16.AppendRune(nil, r) {
-			out = fmt.Appendf(out, `\u%04x`, unit)
-		}
+func printJSONLine[T any](w io.Writer, value T) error {
+	line, err := tools.Encode(value)
+	if err == nil {
+		_, err = fmt.Fprintf(w, "%s\n", printable.JSON(line))
 	}
+	return err
 }
 
 // terminalWidth returns the columns of a terminal that can redraw, or zero for any other writer.

@@ -2,12 +2,10 @@ package main
 
 import (
 	"bufio"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"tribunal/shared/pack"
-	"tribunal/shared/tools"
 	"tribunal/shared/workspace"
 )
 
@@ -32,11 +30,9 @@ func packCommand(a *app) *cobra.Command {
 				out := bufio.NewWriter(a.stdout)
 				for _, entry := range evidence {
 					entry.OutputRef, entry.RunID = "", ""
-					line, err := tools.Encode(entry)
-					if err != nil {
+					if err := printJSONLine(out, entry); err != nil {
 						return err
 					}
-					fmt.Fprintf(out, "%s\n", printableJSON(line))
 				}
 				return out.Flush()
 			})

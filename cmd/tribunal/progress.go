@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"tribunal/shared/ledger"
+	"tribunal/shared/plural"
 	"tribunal/shared/printable"
 	"tribunal/shared/run"
 	"tribunal/shared/store"
@@ -100,7 +101,7 @@ func activityRow(activity run.Activity) row {
 		line.label += ", " + activity.Part
 	}
 	if activity.ToolCalls > 0 && !line.over {
-		line.detail = fmt.Sprintf("%s, %s", counted(activity.ToolCalls, "call"), activity.LastTool)
+		line.detail = fmt.Sprintf("%s, %s", plural.Count(activity.ToolCalls, "call"), activity.LastTool)
 	}
 	if activity.Spend.Calls > 0 {
 		line.detail = strings.TrimPrefix(line.detail+", "+describeSpend(activity.Spend), ", ")

@@ -13,7 +13,6 @@ import (
 	"tribunal/shared/ioc"
 	"tribunal/shared/printable"
 	"tribunal/shared/run"
-	"tribunal/shared/tools"
 	"tribunal/shared/wire"
 )
 
@@ -36,14 +35,6 @@ func (t table) field(label, text string) {
 	if text != "" {
 		t.row(label, text)
 	}
-}
-
-func printJSONLine[T any](w io.Writer, value T) error {
-	line, err := tools.Encode(value)
-	if err == nil {
-		_, err = fmt.Fprintf(w, "%s\n", printableJSON(line))
-	}
-	return err
 }
 
 func (a *app) printStanding(c *connection, r wire.Standing) error {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tribunal/shared/plural"
 	"tribunal/shared/printable"
 	"tribunal/shared/queue"
 	"tribunal/shared/run"
@@ -151,7 +152,7 @@ func (a *app) submit(ctx context.Context, c *connection, jobs []job, submission 
 			receipt, err = c.Submit(ctx, submission)
 		}
 		if ctx.Err() != nil {
-			return &exitError{exitInterrupted, fmt.Errorf("interrupted after %s; the same command queues the rest", counted(len(queued), "file"))}
+			return &exitError{exitInterrupted, fmt.Errorf("interrupted after %s; the same command queues the rest", plural.Count(len(queued), "file"))}
 		}
 		if err != nil {
 			failed = true

@@ -13,11 +13,11 @@ import (
 	"tribunal/shared/claim"
 	"tribunal/shared/dossier"
 	"tribunal/shared/ioc"
+	"tribunal/shared/plural"
 	"tribunal/shared/printable"
 	"tribunal/shared/run"
 	"tribunal/shared/sample"
 	"tribunal/shared/seal"
-	"tribunal/shared/tools"
 	"tribunal/shared/verdict"
 )
 
@@ -44,11 +44,7 @@ func (a *app) printResult(path, dir string, asJSON bool) error {
 		result.print(a.stdout, summary, claims.InForce)
 		return nil
 	}
-	line, err := tools.Encode(result)
-	if err == nil {
-		_, err = fmt.Fprintf(a.stdout, "%s\n", printableJSON(line))
-	}
-	return err
+	return printJSONLine(a.stdout, result)
 }
 
 func (r analysis) print(out io.Writer, summary dossier.Summary, claims []claim.Claim) {
@@ -86,7 +82,7 @@ func (r analysis) print(out io.Writer, summary dossier.Summary, claims []claim.C
 	list("Not seen", r.Unseen, 3)
 	field("Do now", ioc.DefangText(r.Advice))
 	if unresolved := len(summary.Validation.Unresolved); unresolved > 0 {
-		field("Caution", counted(unresolved, "finding")+" of the checks stayed unresolved; see the report's limitations")
+		field("Caution", plural.Count(unresolved, "finding")+" of the checks stayed unresolved; see the report's limitations")
 	}
 	field("Model", cmp.Or(r.Label, summary.Model+", "+describeSpend(r.Usage)))
 	field("Report", r.Report)
@@ -136,12 +132,5 @@ func describeSpend(spend run.Spend) string {
 	if spend.Dollars != nil {
 		cost = fmt.Sprintf("$%.2f", *spend.Dollars)
 	}
-	return fmt.Sprintf("%s, %d tokens, %s", counted(spend.Calls, "model call"), spend.Total(), cost)
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return fmt.Sprintf("%s, %d tokens, %s", plural.Count(spend.Calls, "model call"), spend.Total(), cost)
 }

@@ -12,7 +12,7 @@ import (
 	"tribunal/shared/ruleset"
 )
 
-func rulesCommands(a *app) []*cobra.Command {
+func rulesCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "rules",
 		Short: "Manage YARA, capa and Sigma rules",
@@ -20,7 +20,7 @@ func rulesCommands(a *app) []*cobra.Command {
 		RunE:  func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
 	command.AddCommand(rulesAddCommand(a), rulesListCommand(a), rulesCheckCommand(a), rulesUpdateCommand(a), rulesRemoveCommand(a), rulesPushCommand(a))
-	return []*cobra.Command{command}
+	return command
 }
 
 func rulesAddCommand(a *app) *cobra.Command {

@@ -33,7 +33,7 @@ type serveFlags struct {
 	dropQuiet, rescanEvery time.Duration
 }
 
-func serveCommands(a *app) []*cobra.Command {
+func serveCommand(a *app) *cobra.Command {
 	flags := serveFlags{Config: queue.Config{Settings: run.DefaultSettings()}}
 	command := &cobra.Command{
 		Use:   "serve",
@@ -78,7 +78,7 @@ To listen on anything but loopback it needs a token. It speaks plain HTTP, so pu
 	set.IntVar(&flags.RescanCap, "rescan-cap", 50, "the most runs that one rescan starts")
 	set.IntVar(&flags.SampleDays, "sample-days", 0, "delete samples after this many days; 0 keeps them")
 	set.IntVar(&flags.EvidenceDays, "evidence-days", 0, "delete runs and their bundles after this many days; 0 keeps them")
-	return []*cobra.Command{command}
+	return command
 }
 
 // addQueueSettingsFlags adds analyze's flags for a command whose team can only be a name.

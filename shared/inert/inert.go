@@ -2,14 +2,10 @@
 package inert
 
 import (
-	"bytes"
 	"encoding/json"
-	"fmt"
 	"regexp"
 	"strings"
 	"sync"
-	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"tribunal/shared/ioc"
@@ -102,17 +98,5 @@ func JSON(value any) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var out bytes.Buffer
-	out.Grow(len(encoded) + 1)
-	for _, r := range string(encoded) {
-		if r < unicode.MaxASCII || !unicode.In(r, unicode.Cc, unicode.Cf) {
-			out.WriteRune(r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&out, `\u%04x`, unit)
-		}
-	}
-	out.WriteByte('\n')
-	return out.Bytes(), nil
+	return append(printable.JSON(encoded), '\n'), nil
 }

@@ -2,9 +2,11 @@
 package printable
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -23,6 +25,23 @@ func Line(text string) string {
 		}
 	}
 	return shown.String()
+}
+
+// JSON escapes the control and formatting characters that encoded JSON may hold as they are. It means the same.
+func JSON(encoded []byte) []byte {
+	hidden := func(r rune) bool { return r >= unicode.MaxASCII && unicode.In(r, unicode.Cc, unicode.Cf) }
+	out := make([]byte, 0, len(encoded)+1)
+	for {
+		i := bytes.IndexFunc(encoded, hidden)
+		if i < 0 {
+			return append(out, encoded...)
+		}
+		r, size := utf8.DecodeRune(encoded[i:])
+		out, encoded = append(out, encoded[:i]...), encoded[i+size:]
+		for _, unit := range utf16.AppendRune(nil, r) {
+			out = fmt.Appendf(out, `\u%04x`, unit)
+		}
+	}
 }
 
 // Clip shortens text to about the given number of bytes, at a character's edge, and marks the cut.

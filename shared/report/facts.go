@@ -61,7 +61,7 @@ func (c *composer) scope() []Fact {
 	s := c.Summary
 	examined := "The file's own bytes"
 	if len(s.Children) > 0 {
-		examined += ", and " + count(len(s.Children), "file", "files") + " from inside it"
+		examined += ", and " + count(len(s.Children), "file") + " from inside it"
 	}
 	f.add("Examined", examined+".")
 	if record, found := c.sandbox(); found {
@@ -176,7 +176,7 @@ func (c *composer) record() []Fact {
 	for _, n := range s.Validation.ByCode {
 		raised += n
 	}
-	f.add("Checks", fmt.Sprintf("%s raised, %d unresolved.", count(raised, "finding", "findings"), len(s.Validation.Unresolved)))
+	f.add("Checks", fmt.Sprintf("%s raised, %d unresolved.", count(raised, "finding"), len(s.Validation.Unresolved)))
 	v := s.Versions
 	f.add("Versions", fmt.Sprintf("Tribunal %s, ATT&CK %s, team %.12s, prompts %.12s, rules %.12s", v.Tribunal, v.Attack, v.Team, v.Prompts, v.Rules))
 	return f
@@ -192,5 +192,5 @@ func spent(spend run.Spend) string {
 	} else if spend.PricedDollars > 0 {
 		cost += fmt.Sprintf(" (at least $%.4f)", spend.PricedDollars)
 	}
-	return fmt.Sprintf("%s, %s tokens, %s.", count(spend.Calls, "model call", "model calls"), grouped(spend.Total()), cost)
+	return fmt.Sprintf("%s, %s tokens, %s.", count(spend.Calls, "model call"), grouped(spend.Total()), cost)
 }

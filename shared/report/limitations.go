@@ -10,6 +10,7 @@ import (
 	"tribunal/shared/dossier"
 	"tribunal/shared/ledger"
 	"tribunal/shared/model"
+	"tribunal/shared/plural"
 	"tribunal/shared/run"
 	"tribunal/shared/sample"
 	"tribunal/shared/tools"
@@ -67,7 +68,7 @@ func (c *composer) notices() []string {
 		{len(c.sycophancy()), "sycophancy flag", "sycophancy flags"},
 	} {
 		if doubt.n > 0 {
-			doubts = append(doubts, count(doubt.n, doubt.one, doubt.many))
+			doubts = append(doubts, plural.Phrase(doubt.n, doubt.one, doubt.many))
 		}
 	}
 	add(len(doubts) > 0, "Limitations lists "+strings.Join(doubts, ", ")+".")

@@ -120,7 +120,7 @@ func (c *composer) debates() []Debate {
 }
 
 func ending(record debate.Record) string {
-	after := "It ended after " + count(len(record.Rounds), "round", "rounds")
+	after := "It ended after " + count(len(record.Rounds), "round")
 	text := "There was no debate"
 	switch record.Termination {
 	case debate.NothingBlocks:

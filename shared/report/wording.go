@@ -5,18 +5,15 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"tribunal/shared/plural"
 )
 
 // words turns a key such as "not_applicable" into words.
 func words(key string) string { return strings.ReplaceAll(key, "_", " ") }
 
-// count writes a number with the right one of its noun's two forms.
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return grouped(int64(n)) + " " + many
-}
+// count is plural.Count with the digits grouped.
+func count(n int, noun string) string { return grouped(int64(n)) + " " + plural.Noun(n, noun) }
 
 func grouped(n int64) string {
 	digits := strconv.FormatInt(n, 10)

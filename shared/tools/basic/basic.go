@@ -57,10 +57,3 @@ func readRange(file *tools.File, start, end int64) ([]byte, error) {
 }
 
 func place(offset int64) string { return fmt.Sprintf("offset %#x", offset) }
-
-func count(n int, singular, plural string) string {
-	if n == 1 {
-		return "1 " + singular
-	}
-	return fmt.Sprintf("%d %s", n, plural)
-}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tribunal/shared/ioc"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 )
 
@@ -127,7 +128,7 @@ func listIndicators(ctx context.Context, file *tools.File, _ tools.NoArgs) (out 
 	out.Indicators, out.More = forFacts(indicators)
 	shown := min(len(noise), factNoise, factIndicators-len(out.Indicators))
 	out.Indicators, out.Noise = slices.Concat(out.Indicators, noise[:shown]), noise[shown:]
-	out.Summary = fmt.Sprintf("%s in the file's strings, and %d marked as noise.", count(len(indicators), "possible indicator", "possible indicators"), len(noise))
+	out.Summary = fmt.Sprintf("%s in the file's strings, and %d marked as noise.", plural.Count(len(indicators), "possible indicator"), len(noise))
 	if found.indicators.unlisted > 0 {
 		out.Summary += fmt.Sprintf(" %d more sightings did not fit in the list; search_bytes reaches them.", found.indicators.unlisted)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"tribunal/shared/command"
 	"tribunal/shared/formats/text"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 	"tribunal/shared/tools/behaviour"
 )
@@ -41,7 +42,7 @@ func lookUpCommands(ctx context.Context, file *tools.File, _ tools.NoArgs) (out 
 	if slices.ContainsFunc(out.Traits, func(t tools.Trait) bool { return command.IsMention(t.ID) }) {
 		subject = "command, name or phrase"
 	}
-	out.Summary = count(kinds, "kind", "kinds") + " of notable " + subject + " in the file's strings"
+	out.Summary = plural.Count(kinds, "kind") + " of notable " + subject + " in the file's strings"
 	if len(out.Traits) > 0 {
 		out.Summary += " (present as text, which does not show that they run)"
 		out.Traits = slices.Concat(out.Traits, found.largeProgram(file), found.smallFile())
@@ -57,7 +58,7 @@ func lookUpCommands(ctx context.Context, file *tools.File, _ tools.NoArgs) (out 
 			trait.ID = observed + trait.ID
 			out.Traits = append(out.Traits, trait)
 		}
-		out.Summary += fmt.Sprintf(", and %d in the sandbox's %s", len(ran), count(len(lines), "command line", "command lines"))
+		out.Summary += fmt.Sprintf(", and %d in the sandbox's %s", len(ran), plural.Count(len(lines), "command line"))
 	}
 	out.Summary += "."
 	return out, nil

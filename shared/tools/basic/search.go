@@ -14,6 +14,7 @@ import (
 
 	"tribunal/shared/formats/stringscan"
 	"tribunal/shared/formats/text"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 )
 
@@ -75,7 +76,7 @@ func searchBytes(ctx context.Context, file *tools.File, args searchArgs) (out se
 		return out, err
 	}
 	slices.SortStableFunc(out.Matches, func(a, b searchMatch) int { return cmp.Compare(a.Offset, b.Offset) })
-	out.Summary = fmt.Sprintf("%s from %s on.", count(len(out.Matches), "match", "matches"), place(start))
+	out.Summary = fmt.Sprintf("%s from %s on.", plural.Count(len(out.Matches), "match"), place(start))
 	if len(out.Matches) > maxMatches {
 		out.Summary = fmt.Sprintf("The first %d matches; more follow from %s.", maxMatches, place(out.Matches[maxMatches].Offset))
 		out.Matches = out.Matches[:maxMatches]

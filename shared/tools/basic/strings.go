@@ -9,6 +9,7 @@ import (
 
 	"tribunal/shared/formats/stringscan"
 	"tribunal/shared/formats/text"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 )
 
@@ -50,7 +51,7 @@ func listStrings(ctx context.Context, file *tools.File, args stringsArgs) (out s
 		return out, err
 	}
 	out.Total, out.Strings = ranked.total, append([]foundString{}, ranked.best()...)
-	out.Summary = fmt.Sprintf("%s, %d of them UTF-16", count(out.Total, "string", "strings"), ranked.wide)
+	out.Summary = fmt.Sprintf("%s, %d of them UTF-16", plural.Count(out.Total, "string"), ranked.wide)
 	if ranked.floor >= 0 || len(out.Strings) < len(ranked.kept) {
 		out.Summary += fmt.Sprintf("; the %d most interesting are listed, and a filter or a range reaches the rest.", len(out.Strings))
 	} else {

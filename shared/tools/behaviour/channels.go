@@ -11,6 +11,7 @@ import (
 	"tribunal/shared/behaviour"
 	"tribunal/shared/command"
 	"tribunal/shared/ioc"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 )
 
@@ -66,23 +67,23 @@ func readChannels(_ context.Context, _ *tools.File, r *behaviour.Report, _ tools
 	}
 	var counts, unknown []string
 	for _, list := range []struct {
-		rows      *[]Channel
-		one, many string
-		section   string
+		rows    *[]Channel
+		noun    string
+		section string
 	}{
-		{&out.Mutexes, "mutex", "mutexes", behaviour.SectionMutexes}, {&out.Pipes, "pipe", "pipes", behaviour.SectionPipes},
-		{&out.Registry, "registry change", "registry changes", behaviour.SectionRegistry},
-		{&out.Services, "service", "services", behaviour.SectionServices}, {&out.Tasks, "scheduled task", "scheduled tasks", behaviour.SectionProcesses},
+		{&out.Mutexes, "mutex", behaviour.SectionMutexes}, {&out.Pipes, "pipe", behaviour.SectionPipes},
+		{&out.Registry, "registry change", behaviour.SectionRegistry},
+		{&out.Services, "service", behaviour.SectionServices}, {&out.Tasks, "scheduled task", behaviour.SectionProcesses},
 	} {
 		rows, own := *list.rows, out.own[list.rows]
 		ownFirst(rows, func(c Channel) behaviour.Origin { return c.Origin })
 		if *list.rows = append([]Channel{}, rows[:min(len(rows), maxRows)]...); own+out.apart[list.rows] > maxRows {
-			out.Anomalies = append(out.Anomalies, fmt.Sprintf("only %d of %d %s are listed", maxRows, own+out.apart[list.rows], list.many))
+			out.Anomalies = append(out.Anomalies, fmt.Sprintf("only %d of %s are listed", maxRows, plural.Count(own+out.apart[list.rows], list.noun)))
 		}
 		if r.Recorded[list.section] || own > 0 {
-			counts = append(counts, count(own, list.one, list.many))
+			counts = append(counts, plural.Count(own, list.noun))
 		} else {
-			unknown = append(unknown, list.many)
+			unknown = append(unknown, plural.Noun(0, list.noun))
 		}
 	}
 	if len(counts) > 0 {

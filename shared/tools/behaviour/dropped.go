@@ -9,6 +9,7 @@ import (
 
 	"tribunal/shared/behaviour"
 	"tribunal/shared/ioc"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 )
 
@@ -79,7 +80,7 @@ func readDropped(_ context.Context, file *tools.File, r *behaviour.Report, _ too
 		out.Files[i].Path, out.Files[i].Type = cell(out.Files[i].Path), cell(out.Files[i].Type)
 	}
 	out.Summary = fmt.Sprintf("%s written and %d deleted, and %s from memory; %d more belong to the harness or the system.",
-		count(kinds["dropped"]+kinds["written"], "file", "files"), kinds["deleted"], count(kinds["payload"]+kinds["memory"], "dump", "dumps"), kinds["apart"])
+		plural.Count(kinds["dropped"]+kinds["written"], "file"), kinds["deleted"], plural.Count(kinds["payload"]+kinds["memory"], "dump"), kinds["apart"])
 	if !r.Recorded[behaviour.SectionFiles] && len(files) == 0 {
 		out.Summary = notRecorded("dropped files")
 	}

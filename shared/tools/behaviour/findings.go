@@ -82,13 +82,6 @@ func ownFirst[T any](list []T, origin func(T) behaviour.Origin) {
 
 func cell(value string) string { return text.Clip(value, maxCellBytes) }
 
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
-}
-
 func place(p *behaviour.Process) string {
 	if p == nil {
 		return "no process recorded"

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tribunal/shared/behaviour"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 	"tribunal/shared/tools/code"
 )
@@ -66,7 +67,7 @@ func readLinks(_ context.Context, file *tools.File, r *behaviour.Report, _ tools
 		}
 	}
 	out.Summary = fmt.Sprintf("Of %s seen in the sandbox, %s and %s are used by functions of this file.",
-		count(len(observed), "value", "values"), count(texts, "string", "strings"), count(len(out.Links)-texts, "API", "APIs"))
+		plural.Count(len(observed), "value"), plural.Count(texts, "string"), plural.Count(len(out.Links)-texts, "API"))
 	return out, nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"tribunal/shared/behaviour"
 	"tribunal/shared/formats/text"
 	"tribunal/shared/ioc"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 )
 
@@ -33,8 +34,8 @@ func readNetwork(_ context.Context, _ *tools.File, r *behaviour.Report, _ tools.
 	}
 	out.claimNamed(r)
 	out.attribute(r)
-	counts := fmt.Sprintf("%s, %s and %s.", count(len(out.Lookups), "look-up", "look-ups"),
-		count(len(out.Requests), "HTTP request", "HTTP requests"), count(len(out.Connections), "connection", "connections"))
+	counts := fmt.Sprintf("%s, %s and %s.", plural.Count(len(out.Lookups), "look-up"),
+		plural.Count(len(out.Requests), "HTTP request"), plural.Count(len(out.Connections), "connection"))
 	hosts := out.report(&out.findings)
 	if out.Summary = counts + describeHosts(hosts); !r.Recorded[behaviour.SectionNetwork] && len(out.rows) == 0 {
 		out.Summary = notRecorded("network connections")
@@ -46,7 +47,7 @@ func describeHosts(hosts []string) string {
 	if len(hosts) == 0 {
 		return " No host remains once noise is set aside."
 	}
-	return fmt.Sprintf(" With noise set aside, %s: %s.", count(len(hosts), "host", "hosts"), text.Clip(strings.Join(hosts[:min(len(hosts), 20)], ", "), 160))
+	return fmt.Sprintf(" With noise set aside, %s: %s.", plural.Count(len(hosts), "host"), text.Clip(strings.Join(hosts[:min(len(hosts), 20)], ", "), 160))
 }
 
 func (out *Network) read(event behaviour.Event) {

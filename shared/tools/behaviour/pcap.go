@@ -12,6 +12,7 @@ import (
 
 	"tribunal/shared/behaviour"
 	"tribunal/shared/formats/pcap"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 )
 
@@ -68,8 +69,8 @@ func summarise(_ context.Context, file *tools.File, _ tools.NoArgs) (*CaptureSum
 	}
 	out.Anomalies, out.Unseen = slices.Clone(c.Anomalies), slices.Clone(c.Unseen)
 	out.read(c)
-	out.Summary = fmt.Sprintf("%s over %.0f s: %d TCP and %d UDP conversations, %s and %s.", count(c.Packets, "packet", "packets"), c.Duration,
-		out.Conversations["tcp"], out.Conversations["udp"], count(len(c.Lookups), "DNS look-up", "DNS look-ups"), count(len(c.Requests), "HTTP request", "HTTP requests"))
+	out.Summary = fmt.Sprintf("%s over %.0f s: %d TCP and %d UDP conversations, %s and %s.", plural.Count(c.Packets, "packet"), c.Duration,
+		out.Conversations["tcp"], out.Conversations["udp"], plural.Count(len(c.Lookups), "DNS look-up"), plural.Count(len(c.Requests), "HTTP request"))
 	out.findBeacons(c, out.judge())
 	out.Summary += describeHosts(out.report(&out.findings))
 	if out.MadeUp {

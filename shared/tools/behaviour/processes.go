@@ -9,6 +9,7 @@ import (
 
 	"tribunal/shared/behaviour"
 	"tribunal/shared/command"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 )
 
@@ -74,7 +75,7 @@ func readProcesses(ctx context.Context, _ *tools.File, r *behaviour.Report, _ to
 		out.Processes = append(out.Processes, row)
 	}
 	out.Summary = fmt.Sprintf("%s of the sample, %d of the harness and %d of the system.",
-		count(origins[behaviour.Sample], "process", "processes"), origins[behaviour.Harness], origins[behaviour.System])
+		plural.Count(origins[behaviour.Sample], "process"), origins[behaviour.Harness], origins[behaviour.System])
 	switch {
 	case !r.Recorded[behaviour.SectionProcesses] && len(r.Processes) == 0:
 		out.Summary = notRecorded("processes")

@@ -10,6 +10,7 @@ import (
 
 	"tribunal/shared/behaviour"
 	"tribunal/shared/formats/text"
+	"tribunal/shared/plural"
 	"tribunal/shared/ruleset"
 	"tribunal/shared/sigma"
 	"tribunal/shared/tools"
@@ -85,7 +86,7 @@ func matchSigma(ctx context.Context, file *tools.File, r *behaviour.Report, _ to
 		}
 	}
 	out.Summary = fmt.Sprintf("%d of %s matched in %s; %d matched activity of the harness or the system. %d had no events of their log source.",
-		own, count(len(rules), "rule", "rules"), count(len(r.Events), "event", "events"), len(out.Matches)-own, idle)
+		own, plural.Count(len(rules), "rule"), plural.Count(len(r.Events), "event"), len(out.Matches)-own, idle)
 	if len(problems) > 0 {
 		out.Summary += fmt.Sprintf(" %d more could not run.", len(problems))
 		out.Anomalies = append(out.Anomalies, text.Clip(problems[0].Error(), maxTraitBytes))

@@ -10,6 +10,7 @@ import (
 	"tribunal/shared/behaviour"
 	"tribunal/shared/formats/text"
 	"tribunal/shared/ioc"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 )
 
@@ -63,7 +64,7 @@ func readSignatures(_ context.Context, _ *tools.File, r *behaviour.Report, _ too
 		}
 	}
 	out.Signatures = shown(&out.findings, "signatures", signatures)
-	out.Summary = fmt.Sprintf("The sandbox raised %s, %d of them high.", count(len(signatures), "signature", "signatures"), high)
+	out.Summary = fmt.Sprintf("The sandbox raised %s, %d of them high.", plural.Count(len(signatures), "signature"), high)
 	if !r.Recorded[behaviour.SectionSignatures] {
 		out.Summary = notRecorded("signatures")
 	}

@@ -10,6 +10,7 @@ import (
 	"tribunal/shared/code/hidden"
 	"tribunal/shared/code/image"
 	"tribunal/shared/formats/stringscan"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 	"tribunal/shared/tools/executable"
 )
@@ -97,7 +98,7 @@ func runAntiAnalysisScan(ctx context.Context, file *tools.File, _ tools.NoArgs) 
 	}
 	s.Traits = append(s.traits.list, s.manyNames()...)
 	if s.Summary = "No sign of checks for debuggers, virtual machines or sandboxes."; len(s.Signs) > 0 {
-		s.Summary = count(len(s.Signs), "sign", "signs") + " of possible checks against analysis. Ordinary programs have some of these too."
+		s.Summary = plural.Count(len(s.Signs), "sign") + " of possible checks against analysis. Ordinary programs have some of these too."
 	}
 	s.Summary += note
 	return s.evasionOutput, nil

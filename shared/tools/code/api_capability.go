@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"tribunal/shared/code/capability"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 	"tribunal/shared/tools/executable"
 )
@@ -51,12 +52,12 @@ func runAPICapability(_ context.Context, file *tools.File, args capabilityArgs) 
 	switch {
 	case !args.Resolved:
 		out.Summary = fmt.Sprintf("%s among %s. An import shows what a program can do, not what it does.",
-			count(len(out.Traits), "capability", "capabilities"), count(len(imported), "imported name", "imported names"))
+			plural.Count(len(out.Traits), "capability"), plural.Count(len(imported), "imported name"))
 	case len(out.HiddenAPIs) == 0:
 		out.Summary = "No hidden API names were recovered, so the imports' capabilities stand."
 	default:
 		out.Summary = fmt.Sprintf("%s, hidden and not imported, bear on %s.",
-			count(len(out.HiddenAPIs), "API name", "API names"), count(len(out.Traits), "capability", "capabilities"))
+			plural.Count(len(out.HiddenAPIs), "API name"), plural.Count(len(out.Traits), "capability"))
 	}
 	return out, nil
 }

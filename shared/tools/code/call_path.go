@@ -8,6 +8,7 @@ import (
 
 	"tribunal/shared/code/image"
 	"tribunal/shared/code/index"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 )
 
@@ -61,7 +62,7 @@ func runCallPath(_ context.Context, file *tools.File, args pathArgs) (out pathOu
 	start := image.Hex(from.Start)
 	if out.Path, _ = search.run(from, false); out.Path != nil {
 		out.Reaches, out.Certain = true, true
-		out.Summary = fmt.Sprintf("%s reaches %s by %s.", start, out.Path[len(out.Path)-1].Name, count(len(out.Path)-1, "direct call", "direct calls"))
+		out.Summary = fmt.Sprintf("%s reaches %s by %s.", start, out.Path[len(out.Path)-1].Name, plural.Count(len(out.Path)-1, "direct call"))
 		return out, nil
 	}
 	var reached []*index.Function
@@ -83,7 +84,7 @@ func runCallPath(_ context.Context, file *tools.File, args pathArgs) (out pathOu
 	} else if search.apiExists() {
 		target = " to " + search.api
 	}
-	out.Summary = fmt.Sprintf("No path was found from %s%s, through %s.", start, target, count(len(reached), "function", "functions"))
+	out.Summary = fmt.Sprintf("No path was found from %s%s, through %s.", start, target, plural.Count(len(reached), "function"))
 	if len(unfollowed) > 0 {
 		out.Summary += fmt.Sprintf(" That is not proof that there is none: %d of them make indirect calls whose targets are unknown.", len(unfollowed))
 	} else if out.Certain {

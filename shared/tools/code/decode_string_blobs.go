@@ -12,6 +12,7 @@ import (
 	"tribunal/shared/command"
 	"tribunal/shared/formats/text"
 	"tribunal/shared/ioc"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 )
 
@@ -74,10 +75,10 @@ func runDecodeStringBlobs(_ context.Context, file *tools.File, _ tools.NoArgs) (
 	}
 	out.Facts = reading.facts()
 	if out.Summary = "No hidden string was recovered."; len(ordered) > 0 {
-		out.Summary = fmt.Sprintf("%s recovered (%s).", count(len(ordered), "string was", "strings were"), strings.Join(few(schemes, 8), ", "))
+		out.Summary = fmt.Sprintf("%s recovered (%s).", plural.Phrase(len(ordered), "string was", "strings were"), strings.Join(few(schemes, 8), ", "))
 	}
 	if result.Skipped > 0 {
-		out.Summary += fmt.Sprintf(" The bound on work left %s uninterpreted.", count(result.Skipped, "less likely function", "less likely functions"))
+		out.Summary += fmt.Sprintf(" The bound on work left %s uninterpreted.", plural.Count(result.Skipped, "less likely function"))
 	}
 	out.Summary += bounded(p)
 	return out, nil

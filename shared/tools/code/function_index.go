@@ -11,6 +11,7 @@ import (
 	"tribunal/shared/code/image"
 	"tribunal/shared/code/index"
 	"tribunal/shared/code/scan"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 )
 
@@ -77,7 +78,7 @@ func runFunctionIndex(_ context.Context, file *tools.File, args indexArgs) (inde
 			}
 		}
 	}
-	out.Summary = fmt.Sprintf("%s of %s code, of which %d are library or runtime code.", count(out.Total, "function", "functions"), r.Arch, library)
+	out.Summary = fmt.Sprintf("%s of %s code, of which %d are library or runtime code.", plural.Count(out.Total, "function"), r.Arch, library)
 	if r.Main != 0 {
 		out.Summary += " The main function is at " + out.Main + "."
 	}

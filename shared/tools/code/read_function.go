@@ -7,6 +7,7 @@ import (
 
 	"tribunal/shared/code/image"
 	"tribunal/shared/code/listing"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 )
 
@@ -60,7 +61,7 @@ func runReadFunction(_ context.Context, file *tools.File, args readArgs) (readOu
 	if page < 1 || page > out.Pages {
 		return out, tools.BadArgs("page must be from 1 to %d", out.Pages)
 	}
-	out.Summary = fmt.Sprintf("The function at %s has %s.", out.Function, count(total, "instruction", "instructions"))
+	out.Summary = fmt.Sprintf("The function at %s has %s.", out.Function, plural.Count(total, "instruction"))
 	if out.Pages > 1 {
 		out.Summary += fmt.Sprintf(" This is page %d of %d.", page, out.Pages)
 	}

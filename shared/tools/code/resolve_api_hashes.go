@@ -8,6 +8,7 @@ import (
 
 	"tribunal/shared/code/apinames"
 	"tribunal/shared/code/image"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 )
 
@@ -56,7 +57,7 @@ func runResolveAPIHashes(_ context.Context, file *tools.File, _ tools.NoArgs) (o
 	slices.Sort(names)
 	if out.Summary = fmt.Sprintf("No constant is the hash of any of %d API and module names, beyond chance.", len(apinames.All())); len(names) > 0 {
 		out.Summary = fmt.Sprintf("%s found as hashes, under %s.",
-			count(len(slices.Compact(names)), "API or module name was", "API or module names were"), strings.Join(few(algorithms, 4), " and "))
+			plural.Phrase(len(slices.Compact(names)), "API or module name was", "API or module names were"), strings.Join(few(algorithms, 4), " and "))
 	}
 	out.Summary += bounded(p)
 	return out, nil

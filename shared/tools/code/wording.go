@@ -1,7 +1,6 @@
 package code
 
 import (
-	"fmt"
 	"slices"
 
 	"tribunal/shared/code/image"
@@ -10,13 +9,6 @@ import (
 )
 
 const maxValueChars = 160
-
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
-}
 
 // few returns the first n distinct values, each cut short.
 func few(values []string, n int) []string {

@@ -9,6 +9,7 @@ import (
 	"tribunal/shared/code/image"
 	"tribunal/shared/code/index"
 	"tribunal/shared/code/scan"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 )
 
@@ -70,7 +71,7 @@ func runXrefs(_ context.Context, file *tools.File, args xrefsArgs) (out xrefsOut
 	}
 	out.References = x.found
 	if out.Summary = "No code refers to it directly. A computed address would not show."; x.total > 0 {
-		out.Summary = count(x.total, "reference", "references") + " in code."
+		out.Summary = plural.Count(x.total, "reference") + " in code."
 	}
 	if x.total > len(x.found) {
 		out.Summary += fmt.Sprintf(" %d are listed, the program's own code first.", len(x.found))

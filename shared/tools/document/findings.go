@@ -7,6 +7,7 @@ import (
 
 	"tribunal/shared/formats/text"
 	"tribunal/shared/ioc"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 )
 
@@ -39,15 +40,7 @@ func (f *findings) facts(subject string, parts ...string) tools.Facts {
 }
 
 // counted says "2 links", or nothing for none.
-func counted(n int, noun string) string {
-	switch n {
-	case 0:
-		return ""
-	case 1:
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
+func counted(n int, noun string) string { return when(n > 0, plural.Count(n, noun)) }
 
 func when(condition bool, words string) string {
 	if condition {

@@ -9,6 +9,7 @@ import (
 
 	"tribunal/shared/engines"
 	"tribunal/shared/formats/text"
+	"tribunal/shared/plural"
 	"tribunal/shared/ruleset"
 	"tribunal/shared/tools"
 )
@@ -84,7 +85,7 @@ func (r capaResult) output() CapaOutput {
 	}
 	out.Summary = "No capa rule matches."
 	if len(names) > 0 {
-		out.Summary = fmt.Sprintf("capa finds %s: %s.", count(len(out.Capabilities), "capability", "capabilities"), text.Clip(strings.Join(names, "; "), 200))
+		out.Summary = fmt.Sprintf("capa finds %s: %s.", plural.Count(len(out.Capabilities), "capability"), text.Clip(strings.Join(names, "; "), 200))
 	}
 	return out
 }

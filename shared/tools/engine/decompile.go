@@ -12,6 +12,7 @@ import (
 	"tribunal/shared/code/index"
 	"tribunal/shared/engines"
 	"tribunal/shared/formats/text"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 	"tribunal/shared/toolserver"
 )
@@ -58,7 +59,7 @@ func decompileFunction(h host) tools.Tool {
 			out, err = ask[DecompileOutput](ctx, h, file, job{engine: engines.Decompiler, tool: toolserver.Decompile, timeout: decompileTimeout, address: start})
 		}
 		out.Function, out.Code = image.Hex(start), text.Clip(strings.TrimSpace(out.Code), maxSourceBytes)
-		out.Summary = fmt.Sprintf("%s decompiles the function at %s to %s.", by, out.Function, count(strings.Count(out.Code, "\n")+1, "line", "lines"))
+		out.Summary = fmt.Sprintf("%s decompiles the function at %s to %s.", by, out.Function, plural.Count(strings.Count(out.Code, "\n")+1, "line"))
 		return out, err
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"tribunal/shared/engines"
 	"tribunal/shared/formats/text"
 	"tribunal/shared/ioc"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 )
 
@@ -80,7 +81,7 @@ func (r flossResult) output() FLOSSOutput {
 	if i := slices.IndexFunc(out.Indicators, func(s ioc.Sighting) bool { return s.Type == ioc.URL }); i >= 0 {
 		out.Traits = append(out.Traits, tools.Trait{ID: "floss.url", Values: []string{out.Indicators[i].Value}, Where: out.Indicators[i].Where})
 	}
-	out.Summary = fmt.Sprintf("FLOSS recovers %s from %s.", count(r.Count, "hidden string", "hidden strings"), count(r.Functions, "function", "functions"))
+	out.Summary = fmt.Sprintf("FLOSS recovers %s from %s.", plural.Count(r.Count, "hidden string"), plural.Count(r.Functions, "function"))
 	return out
 }
 

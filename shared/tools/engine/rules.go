@@ -104,10 +104,3 @@ func CheckRules(ctx context.Context, home string, kind ruleset.Kind, files []rul
 	result, err := ask[compiled](ctx, local{}, &tools.File{Inputs: tools.Inputs{Home: home}}, j)
 	return result.report(), err
 }
-
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
-}

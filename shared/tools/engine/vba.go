@@ -9,6 +9,7 @@ import (
 
 	"tribunal/shared/engines"
 	"tribunal/shared/formats/text"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 )
 
@@ -79,7 +80,7 @@ func (r vbaResult) output() VBAOutput {
 		out.Anomalies = []string{"olevba examined all the macros, but they are too long to show in full"}
 	}
 	out.Summary = fmt.Sprintf("olevba extracts %s with code, and makes %s.",
-		count(len(r.Modules), "macro module", "macro modules"), count(len(r.Findings), "finding", "findings"))
+		plural.Count(len(r.Modules), "macro module"), plural.Count(len(r.Findings), "finding"))
 	return out
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"tribunal/shared/engines"
 	"tribunal/shared/formats/text"
+	"tribunal/shared/plural"
 	"tribunal/shared/ruleset"
 	"tribunal/shared/tools"
 )
@@ -122,7 +123,7 @@ func (r yaraResult) output() YARAOutput {
 	}
 	out.Summary = "No YARA rule matches."
 	if len(names) > 0 {
-		out.Summary = fmt.Sprintf("%s: %s.", count(r.MatchCount, "YARA rule matches", "YARA rules match"), text.Clip(strings.Join(names, ", "), 240))
+		out.Summary = fmt.Sprintf("%s: %s.", plural.Phrase(r.MatchCount, "YARA rule matches", "YARA rules match"), text.Clip(strings.Join(names, ", "), 240))
 	}
 	out.Anomalies = out.anomalies(r.BrokenCount)
 	return out

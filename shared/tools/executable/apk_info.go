@@ -10,6 +10,7 @@ import (
 	"tribunal/shared/formats/apk"
 	"tribunal/shared/formats/jar"
 	"tribunal/shared/ioc"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 )
 
@@ -51,7 +52,7 @@ func readAPK(_ context.Context, f *tools.File, _ tools.NoArgs) (*APKInfo, error)
 	info.addMembers(search)
 	info.Anomalies, info.Unseen = append(info.Anomalies, archive.Anomalies...), firstOfEach(append(info.Unseen, archive.Missing...))
 	info.Summary = fmt.Sprintf("Android package %s, labelled %s, with %s, %s, %s and %s.", quoted(info.Package), quoted(info.Label),
-		count(len(info.Permissions), "permission"), count(len(info.Components), "component"), count(found.classes, "class"), count(len(info.NativeLibraries), "native library"))
+		plural.Count(len(info.Permissions), "permission"), plural.Count(len(info.Components), "component"), plural.Count(found.classes, "class"), plural.Count(len(info.NativeLibraries), "native library"))
 
 	cut := &info.Shortened
 	info.MoreIndicators = search.indicators.report(&info.Facts, cut)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 )
 
@@ -60,6 +61,6 @@ func listClasses(_ context.Context, f *tools.File, args filterArgs) (*DEXClasses
 		}
 	}
 	output.Classes = fit(&output.Shortened, "classes", append(own, libraries...), 2*longList)
-	output.Summary = fmt.Sprintf("%d of %s listed.", len(output.Classes), count(total, "class"))
+	output.Summary = fmt.Sprintf("%d of %s listed.", len(output.Classes), plural.Count(total, "class"))
 	return output, nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"tribunal/shared/ioc"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 )
 
@@ -51,11 +52,11 @@ func readDEX(_ context.Context, f *tools.File, args filterArgs) (*DEXInfo, error
 	texts, methods := matching(found.strings, args.Contains), matching(found.methods, args.Contains)
 	info.Strings, info.Methods = fit(&info.Shortened, "strings", clipped(texts), 2*longList), fit(&info.Shortened, "referenced_methods", methods, longList)
 	if args.Contains != "" {
-		info.Summary = fmt.Sprintf("%s and %s match.", count(len(texts), "string"), count(len(methods), "referenced method"))
+		info.Summary = fmt.Sprintf("%s and %s match.", plural.Count(len(texts), "string"), plural.Count(len(methods), "referenced method"))
 		return info, nil
 	}
-	info.Summary = fmt.Sprintf("Android code with %s in %s, %s, and calls to %s.", count(found.classes, "class"),
-		count(len(code.files), "DEX file"), count(len(texts), "string"), count(len(methods), "outside method"))
+	info.Summary = fmt.Sprintf("Android code with %s in %s, %s, and calls to %s.", plural.Count(found.classes, "class"),
+		plural.Count(len(code.files), "DEX file"), plural.Count(len(texts), "string"), plural.Count(len(methods), "outside method"))
 	var indicators sightings
 	found.report(code, &info.Facts, &indicators)
 	info.MoreIndicators = indicators.report(&info.Facts, &info.Shortened)

@@ -8,6 +8,7 @@ import (
 
 	"tribunal/shared/formats/dex"
 	"tribunal/shared/formats/java"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 )
 
@@ -66,7 +67,7 @@ func readMethod(_ context.Context, f *tools.File, args methodArgs) (*DEXMethod, 
 		}
 	}
 	output.Callers = distinct(output.Callers)
-	output.Summary = fmt.Sprintf("The method has %s and %s.", count(len(output.Overloads), "overload"), count(len(output.Callers), "direct caller"))
+	output.Summary = fmt.Sprintf("The method has %s and %s.", plural.Count(len(output.Overloads), "overload"), plural.Count(len(output.Callers), "direct caller"))
 	output.Callers = fit(&output.Shortened, "callers", output.Callers, shortList)
 	output.Overloads = fit(&output.Shortened, "overloads", output.Overloads, 2*longList)
 	return output, nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	elffile "tribunal/shared/formats/elf"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 )
 
@@ -57,8 +58,8 @@ func readELF(_ context.Context, f *tools.File, _ tools.NoArgs) (*ELFInfo, error)
 			info.Segments = append(info.Segments, s.section(fmt.Sprintf("segment %d", i), segment.Extent, address(segment.Address), segment.Flags&elf.PF_W != 0, segment.Flags&elf.PF_X != 0))
 		}
 	}
-	summary := fmt.Sprintf("%s ELF %s with %s, %s from %s, %s", info.Machine, info.Kind, count(len(info.Sections), "section"),
-		count(len(program.Imports), "import"), count(len(program.Needed), "library"), count(len(program.Exports), "export"))
+	summary := fmt.Sprintf("%s ELF %s with %s, %s from %s, %s", info.Machine, info.Kind, plural.Count(len(info.Sections), "section"),
+		plural.Count(len(program.Imports), "import"), plural.Count(len(program.Needed), "library"), plural.Count(len(program.Exports), "export"))
 	if len(info.Sections) == 0 && len(info.Segments) > 0 {
 		info.Sections, info.Segments = info.Segments, nil
 		if len(program.Missing) == 0 {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tribunal/shared/formats/text"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 )
 
@@ -55,7 +56,7 @@ func readGoBuild(_ context.Context, f *tools.File, _ tools.NoArgs) (*GoBuildInfo
 		}
 		info.Dependencies = append(info.Dependencies, line)
 	}
-	info.Summary = fmt.Sprintf("Go program %s, built with %s, with %s.", quoted(info.Package), quoted(info.GoVersion), count(len(build.Deps), "dependency"))
+	info.Summary = fmt.Sprintf("Go program %s, built with %s, with %s.", quoted(info.Package), quoted(info.GoVersion), plural.Count(len(build.Deps), "dependency"))
 	info.Settings = fit(&info.Shortened, "settings", clipped(info.Settings), shortList)
 	info.Dependencies = fit(&info.Shortened, "dependencies", clipped(info.Dependencies), longList)
 	return info, nil

@@ -13,6 +13,7 @@ import (
 	"tribunal/shared/formats/java"
 	"tribunal/shared/formats/pkcs7"
 	"tribunal/shared/ioc"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 )
 
@@ -75,7 +76,7 @@ func readJAR(ctx context.Context, f *tools.File, args filterArgs) (*JARInfo, err
 
 	if args.Contains != "" {
 		info = &JARInfo{Strings: matching(info.Strings, args.Contains), Methods: matching(info.Methods, args.Contains), Classes: matching(info.Classes, args.Contains)}
-		info.Summary = fmt.Sprintf("%s, %s and %s match.", count(len(info.Strings), "string"), count(len(info.Methods), "referenced method"), count(len(info.Classes), "class"))
+		info.Summary = fmt.Sprintf("%s, %s and %s match.", plural.Count(len(info.Strings), "string"), plural.Count(len(info.Methods), "referenced method"), plural.Count(len(info.Classes), "class"))
 	}
 	cut := &info.Shortened
 	info.Strings, info.Methods = fit(cut, "strings", clipped(info.Strings), 2*longList), fit(cut, "referenced_methods", info.Methods, longList)
@@ -151,6 +152,6 @@ func (s *jarScan) conclude() {
 			observe(&s.Facts, "java.small_program", "", main)
 		}
 	}
-	s.Summary = fmt.Sprintf("Java archive with %s, %s, references to %s, and %s.", count(len(s.Classes), "class"),
-		count(len(s.Strings), "string"), count(len(s.Methods), "outside method"), start)
+	s.Summary = fmt.Sprintf("Java archive with %s, %s, references to %s, and %s.", plural.Count(len(s.Classes), "class"),
+		plural.Count(len(s.Strings), "string"), plural.Count(len(s.Methods), "outside method"), start)
 }

@@ -10,6 +10,7 @@ import (
 	"tribunal/shared/formats/authenticode"
 	"tribunal/shared/formats/macho"
 	"tribunal/shared/formats/pkcs7"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 )
 
@@ -77,10 +78,10 @@ func readMachO(_ context.Context, f *tools.File, _ tools.NoArgs) (*MachOInfo, er
 	if len(kinds) > 0 {
 		first := program.Images[0]
 		summary = fmt.Sprintf("Mach-O %s with %s, %s from %s", strings.Join(kinds[:min(len(kinds), 4)], " and "),
-			count(len(first.Sections), "section"), count(len(first.Imports), "import"), count(len(first.Dylibs), "library"))
+			plural.Count(len(first.Sections), "section"), plural.Count(len(first.Imports), "import"), plural.Count(len(first.Dylibs), "library"))
 	}
 	if len(kinds) > 1 {
-		summary += " in the first of " + count(len(kinds), "image")
+		summary += " in the first of " + plural.Count(len(kinds), "image")
 	}
 	info.Sections = fit(&info.Shortened, "sections", info.Sections, longList)
 	return info, s.conclude(summary, info.Overlay)

@@ -121,18 +121,6 @@ func (s *sightings) report(facts *tools.Facts, shortened *Shortened) (others []i
 	return fit(shortened, "more_indicators", others, shortList)
 }
 
-func count(n int, noun string) string {
-	switch {
-	case n == 1:
-		return "1 " + noun
-	case strings.HasSuffix(noun, "s"):
-		return fmt.Sprintf("%d %ses", n, noun)
-	case strings.HasSuffix(noun, "y"):
-		return fmt.Sprintf("%d %sies", n, strings.TrimSuffix(noun, "y"))
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // quoted sets a sample's own text apart in a summary.
 func quoted(value string) string { return fmt.Sprintf("%q", text.Clip(value, 60)) }
 

@@ -10,6 +10,7 @@ import (
 
 	"tribunal/shared/formats/extent"
 	"tribunal/shared/formats/pe"
+	"tribunal/shared/plural"
 	"tribunal/shared/tools"
 )
 
@@ -93,8 +94,8 @@ func readPE(_ context.Context, f *tools.File, _ tools.NoArgs) (*PEInfo, error) {
 	info.addDotNet(s, program)
 	info.judge(s, program)
 
-	summary := fmt.Sprintf("%s %s (%s) with %s, %s from %s, %s", info.Machine, info.Kind, info.Subsystem, count(len(program.Sections), "section"),
-		count(importCount(program), "import"), count(len(program.Imports), "library"), count(len(program.Exports), "export"))
+	summary := fmt.Sprintf("%s %s (%s) with %s, %s from %s, %s", info.Machine, info.Kind, info.Subsystem, plural.Count(len(program.Sections), "section"),
+		plural.Count(importCount(program), "import"), plural.Count(len(program.Imports), "library"), plural.Count(len(program.Exports), "export"))
 	if info.DotNet != nil {
 		summary = ".NET assembly " + quoted(info.DotNet.Name) + ": " + summary
 	}
