@@ -90,6 +90,8 @@ type Call struct {
 	Name string `json:"name"`
 	// Input is valid JSON. Arguments that a server gave as broken JSON arrive as a JSON string.
 	Input json.RawMessage `json:"input"`
+	// Extra is what a server attached to the call and wants back untouched, such as Gemini's thought signature.
+	Extra json.RawMessage `json:"extra,omitempty"`
 }
 
 // Result answers a Call.

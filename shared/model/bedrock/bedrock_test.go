@@ -116,16 +116,21 @@ func TestStops(t *testing.T) {
 			t.Errorf("got %+v, want %s", got, stop)
 		}
 	}
-	s.FailNext(fault(400, "Validation", "Input is too long for requested model."))
-	if got := ask(t, m, hello()); got.Stop != model.StopOverflow {
-		t.Errorf("got %+v", got)
+	for want, f := range map[model.Stop]modeltest.Fault{
+		model.StopOverflow:  fault(400, "Validation", "Input is too long for requested model."),
+		model.StopMalformed: fault(424, "ModelError", "Model produced invalid sequence as part of ToolUse."),
+	} {
+		s.FailNext(f)
+		if got := ask(t, m, hello()); got.Stop != want {
+			t.Errorf("got %+v, want %s", got, want)
+		}
 	}
 }
 
 func TestPassingFaultsAreRetried(t *testing.T) {
 	s := start(t)
 	m := open(t, claude)
-	for kind, status := range map[string]int{"ModelTimeout": 408, "ModelNotReady": 429, "ServiceUnavailable": 503, "InternalServer": 500} {
+	for kind, status := range map[string]int{"ModelTimeout": 408, "ModelError": 424, "ModelNotReady": 429, "ServiceUnavailable": 503, "InternalServer": 500} {
 		s.FailNext(fault(status, kind, "wait"))
 		ask(t, m, hello())
 	}
@@ -133,7 +138,7 @@ func TestPassingFaultsAreRetried(t *testing.T) {
 	for range 6 {
 		ask(t, m, hello())
 	}
-	if meter := s.Meter(); meter.Calls != 10 || meter.Throttled != 3 {
+	if meter := s.Meter(); meter.Calls != 11 || meter.Throttled != 3 {
 		t.Errorf("got %+v", meter)
 	}
 }
@@ -158,6 +163,31 @@ func TestRequestsAdaptToTheModel(t *testing.T) {
 	if ask(t, m, request); len(s.seen.Messages[1].Blocks) != 1 || request.Messages[1].Blocks[0].Reasoning == nil {
 		t.Errorf("sent %+v of %+v", s.seen, request)
 	}
+}
+
+func TestWhatAModelRefusesIsSentAnotherWay(t *testing.T) {
+	s := start(t)
+	s.answer.Blocks = []model.Block{{Reasoning: &model.Reasoning{Text: "hm"}}, {Text: "Looking."}, {Call: &model.Call{ID: "a", Name: "read"}}}
+	m, request := open(t, "vendor.unheard-of"), hello()
+	request.Messages = append(request.Messages, turn(model.Assistant, ask(t, m, request).Blocks...),
+		turn(model.User, model.Block{Result: &model.Result{CallID: "a", Text: "no", IsError: true}}, model.Block{Text: "File now."}))
+	s.FailNext(
+		fault(403, "AccessDenied", "You invoked an unsupported model or your request did not allow prompt caching."),
+		fault(400, "Validation", "This model doesn't support the status field. Remove status and try again."),
+		fault(400, "Validation", "messages.2.content: Conversation blocks and tool result blocks cannot be provided in the same turn."),
+		fault(400, "Validation", "This model doesn't support the reasoningContent.reasoningText.signature field."))
+	ask(t, m, request)
+	want := []model.Message{
+		turn(model.User, model.Block{Text: "hello"}),
+		turn(model.Assistant, model.Block{Call: &model.Call{ID: "a", Name: "read", Input: []byte("{}")}}),
+		turn(model.User, model.Block{Result: &model.Result{CallID: "a", Text: "no\n\nFile now."}}),
+	}
+	if diff := cmp.Diff(want, s.seen.Messages); diff != "" || request.Messages[2].Blocks[0].Result.Text != "no" {
+		t.Errorf("%s; the caller's history is now %+v", diff, request.Messages)
+	}
+	s.FailNext(fault(400, "Validation", "This model doesn't support the status field."))
+	_, err := m.Converse(t.Context(), request)
+	wantFinal(t, err, false, "status field")
 }
 
 func wantFinal(t *testing.T, err error, setup bool, text string) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/bedrockruntime"
 	"github.com/aws/aws-sdk-go-v2/service/bedrockruntime/document"
@@ -16,7 +15,6 @@ import (
 
 const (
 	maxCachePoints = 4
-	maxToolName    = 64
 	// nothing stands in for a turn or a result with no text, which Converse refuses.
 	nothing = "(empty)"
 )
@@ -33,7 +31,16 @@ func asDocument(raw json.RawMessage) document.Interface {
 	return rawDocument{document.NewLazyDocument(nil), raw}
 }
 
-func (c *client) input(request model.Request, caching bool) *bedrockruntime.ConverseInput {
+func (c *client) input(request model.Request, known quirks) *bedrockruntime.ConverseInput {
+	if known.outputLimit > 0 {
+		request.MaxTokens = min(request.MaxTokens, known.outputLimit)
+	}
+	if known.noReasoning {
+		request.Messages = remote.WithoutReasoning(request.Messages)
+	}
+	if known.noMixing {
+		request.Messages = remote.Unmixed(request.Messages)
+	}
 	input := &bedrockruntime.ConverseInput{
 		ModelId:         &c.id,
 		InferenceConfig: &types.InferenceConfiguration{MaxTokens: new(int32(request.MaxTokens))},
@@ -46,9 +53,9 @@ func (c *client) input(request model.Request, caching bool) *bedrockruntime.Conv
 	for _, message := range tidy(request.Messages) {
 		var content []types.ContentBlock
 		for _, block := range message.Blocks {
-			content = append(content, c.content(block))
+			content = append(content, contentOf(block, known))
 			// A cache point cannot follow reasoning.
-			if caching && block.CacheAfter && block.Reasoning == nil && cachePoints < maxCachePoints {
+			if !known.noCache && block.CacheAfter && block.Reasoning == nil && cachePoints < maxCachePoints {
 				content = append(content, &types.ContentBlockMemberCachePoint{Value: types.CachePointBlock{Type: types.CachePointTypeDefault}})
 				cachePoints++
 			}
@@ -83,11 +90,11 @@ func tidy(messages []model.Message) (tidied []model.Message) {
 	return tidied
 }
 
-func (c *client) content(block model.Block) types.ContentBlock {
+func contentOf(block model.Block, known quirks) types.ContentBlock {
 	switch call, result, reasoning := block.Call, block.Result, block.Reasoning; {
 	case call != nil:
 		return &types.ContentBlockMemberToolUse{Value: types.ToolUseBlock{
-			ToolUseId: &call.ID, Name: new(legalName(call.Name)), Input: asDocument(remote.Arguments(call.Input)),
+			ToolUseId: &call.ID, Name: new(remote.LegalName(call.Name)), Input: asDocument(remote.Arguments(call.Input)),
 		}}
 	case result != nil:
 		text := &types.ToolResultContentBlockMemberText{Value: result.Text}
@@ -95,7 +102,7 @@ func (c *client) content(block model.Block) types.ContentBlock {
 			text.Value = nothing
 		}
 		sent := types.ToolResultBlock{ToolUseId: &result.CallID, Content: []types.ToolResultContentBlock{text}}
-		if result.IsError && !isPlain(c.id) {
+		if result.IsError && !known.noStatus {
 			sent.Status = types.ToolResultStatusError
 		}
 		return &types.ContentBlockMemberToolResult{Value: sent}
@@ -138,20 +145,9 @@ func toolsCalled(messages []model.Message) []model.ToolSpec {
 	for _, message := range messages {
 		for _, block := range message.Blocks {
 			if block.Call != nil {
-				return []model.ToolSpec{{Name: legalName(block.Call.Name)}}
+				return []model.ToolSpec{{Name: remote.LegalName(block.Call.Name)}}
 			}
 		}
 	}
 	return nil
-}
-
-// legalName mends a name that a model made up, which Converse gives out but will not take back.
-func legalName(name string) string {
-	name = strings.Map(func(r rune) rune {
-		if r == '-' || '0' <= r && r <= '9' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' {
-			return r
-		}
-		return '_'
-	}, name)
-	return cmp.Or(name[:min(len(name), maxToolName)], "_")
 }

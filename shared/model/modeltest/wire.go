@@ -115,7 +115,7 @@ func (r wireRequest) request() model.Request {
 func (b wireBlock) block() model.Block {
 	switch {
 	case b.Use != nil:
-		return model.Block{Call: (*model.Call)(b.Use)}
+		return model.Block{Call: &model.Call{ID: b.Use.ID, Name: b.Use.Name, Input: b.Use.Input}}
 	case b.Result != nil:
 		return model.Block{Result: &model.Result{CallID: b.Result.ID, Text: textOf(b.Result.Content), IsError: b.Result.Status == "error"}}
 	case b.Reasoning != nil:

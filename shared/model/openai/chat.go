@@ -34,6 +34,7 @@ type chatTool struct {
 	ID       string   `json:"id,omitempty"`
 	Type     string   `json:"type"`
 	Function function `json:"function"`
+	Extra json.RawMessage `json:"extra_content,omitempty"`
 }
 
 type function struct {
@@ -76,10 +77,22 @@ func (a arguments) input() json.RawMessage {
 	return quoted
 }
 
-func chatRequestFor(name string, request model.Request, newCap bool) chatRequest {
+func chatRequestFor(name string, request model.Request, known quirks) chatRequest {
 	chat := chatRequest{Model: name, MaxTokens: cmp.Or(request.MaxTokens, remote.DefaultMaxTokens)}
-	if newCap {
+	if known.outputLimit > 0 {
+		chat.MaxTokens = min(chat.MaxTokens, known.outputLimit)
+	}
+	if known.newCap {
 		chat.MaxTokens, chat.MaxCompletionTokens = 0, chat.MaxTokens
+	}
+	if known.isLlama && len(request.Tools) > 0 {
+		chat.ToolChoice = "required"
+	}
+	if known.noReasoning {
+		request.Messages = remote.WithoutReasoning(request.Messages)
+	}
+	if known.noMixing {
+		request.Messages = remote.Unmixed(request.Messages)
 	}
 	for _, spec := range request.Tools {
 		chat.Tools = append(chat.Tools, chatTool{Type: "function", Function: function{Name: spec.Name, Description: spec.Description, Parameters: spec.Schema}})
@@ -88,13 +101,13 @@ func chatRequestFor(name string, request model.Request, newCap bool) chatRequest
 		chat.Messages = append(chat.Messages, chatMessage{Role: "system", Content: content(request.System)})
 	}
 	for _, message := range request.Messages {
-		chat.Messages = append(chat.Messages, chatMessagesFor(message)...)
+		chat.Messages = append(chat.Messages, chatMessagesFor(message, known)...)
 	}
 	return chat
 }
 
 // chatMessagesFor gives a message for each result, and then one for the rest.
-func chatMessagesFor(message model.Message) (messages []chatMessage) {
+func chatMessagesFor(message model.Message, known quirks) (messages []chatMessage) {
 	rest := chatMessage{Role: message.Role}
 	var texts []string
 	for _, block := range message.Blocks {
@@ -102,8 +115,8 @@ func chatMessagesFor(message model.Message) (messages []chatMessage) {
 		case block.Result != nil:
 			messages = append(messages, chatMessage{Role: "tool", CallID: block.Result.CallID, Content: content(block.Result.Text)})
 		case block.Call != nil:
-			called := function{Name: block.Call.Name, Arguments: arguments(remote.Arguments(block.Call.Input))}
-			rest.Calls = append(rest.Calls, chatTool{ID: block.Call.ID, Type: "function", Function: called})
+			called := function{Name: remote.LegalName(block.Call.Name), Arguments: arguments(remote.Arguments(block.Call.Input))}
+			rest.Calls = append(rest.Calls, chatTool{ID: block.Call.ID, Type: "function", Function: called, Extra: block.Call.Extra})
 		case block.Reasoning != nil:
 			rest.ReasoningContent += block.Reasoning.Text
 		case block.Text != "":
@@ -112,6 +125,9 @@ func chatMessagesFor(message model.Message) (messages []chatMessage) {
 	}
 	if len(messages) > 0 && len(texts) == 0 {
 		return messages
+	}
+	if known.needsReasoning && message.Role == model.Assistant {
+		rest.ReasoningContent = cmp.Or(rest.ReasoningContent, "…") // an old turn's was shed
 	}
 	rest.Content = content(strings.Join(texts, "\n\n"))
 	return append(messages, rest)
@@ -161,7 +177,7 @@ func parseResponse(body []byte, position int) (response model.Response, ok bool)
 			call.ID = fmt.Sprintf("c%05d%03d", position, i)
 		}
 		taken[call.ID] = true
-		response.Blocks = append(response.Blocks, model.Block{Call: &model.Call{ID: call.ID, Name: call.Function.Name, Input: call.Function.Arguments.input()}})
+		response.Blocks = append(response.Blocks, model.Block{Call: &model.Call{ID: call.ID, Name: call.Function.Name, Input: call.Function.Arguments.input(), Extra: call.Extra}})
 	}
 	return response, true
 }

@@ -27,10 +27,6 @@ func (c *client) hideKey(text string) string {
 	return regexp.MustCompile(pattern+`|[\w-]+\*{4,}[\w-]+`).ReplaceAllLiteralString(text, "[key]")
 }
 
-func setupError(message, remedy string) error {
-	return &model.Error{Setup: true, Message: remote.OneLine(message), Remedy: remedy}
-}
-
 // complaint is the message and code of an error body, in any of the shapes that servers use.
 func (c *client) complaint(body []byte) string {
 	type detail struct {
@@ -70,26 +66,18 @@ func stopForComplaint(status int, said string) model.Stop {
 	return ""
 }
 
-// refusesCap reports that the server knows the cap on output by its other name.
-func refusesCap(said string, newCap bool) bool {
-	if newCap {
-		return remote.Mentions(said, "max_completion_tokens") && remote.Mentions(said, "unrecognized", "unknown", "not permitted")
-	}
-	return remote.Mentions(said, "max_tokens") && remote.Mentions(said, "max_completion_tokens") && remote.Mentions(said, "unsupported", "not supported", "instead")
-}
-
 func (c *client) explain(answer reply, said string) error {
 	message := remote.OneLine(fmt.Sprintf("%s answered %d for %s: %s", c.base.Host, answer.status, c.name, said))
 	switch status := answer.status; {
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
-		return setupError(message, "set OPENAI_API_KEY to a key that may use this model")
+		return remote.SetupError(message, "set OPENAI_API_KEY to a key that may use this model")
 	case status == http.StatusPaymentRequired, remote.Mentions(said, "insufficient_quota"):
-		return setupError(message, "add credit to the account")
+		return remote.SetupError(message, "add credit to the account")
 	case status == http.StatusNotFound, status == http.StatusMethodNotAllowed, remote.Mentions(said, "model_not_found"),
 		status == http.StatusOK && !json.Valid(answer.body) && !strings.HasPrefix(said, "{"):
-		return setupError(message, "check the model's name, and that --base-url is the API's root, which usually ends in /v1")
+		return remote.SetupError(message, "check the model's name, and that --base-url is the API's root, which usually ends in /v1")
 	case remote.Mentions(said, "--jinja", "enable-auto-tool-choice", "does not support tools"):
-		return setupError(message, "start the server with tool calls enabled, and a model that makes them")
+		return remote.SetupError(message, "start the server with tool calls enabled, and a model that makes them")
 	case status >= 500, status == http.StatusOK, status == http.StatusRequestTimeout, status == http.StatusConflict, status == http.StatusTooManyRequests:
 		wait, _ := time.ParseDuration(answer.retryAfter + "s")
 		return &remote.Later{Err: errors.New(message), Wait: wait}
@@ -104,7 +92,7 @@ func (c *client) explainTransport(err error) error {
 	}
 	message := c.hideKey(fmt.Sprintf("the model server at %s cannot be reached: %v", c.base.Host, err))
 	if !c.reached.Load() && (remote.Unreachable(err) != nil || errors.Is(err, http.ErrSchemeMismatch)) {
-		return setupError(message, "start the server, or correct --base-url")
+		return remote.SetupError(message, "start the server, or correct --base-url")
 	}
 	return errors.New(message)
 }

@@ -39,10 +39,7 @@ type client struct {
 	web  *http.Client
 
 	reached atomic.Bool
-	// newCap is true for a server that wants max_completion_tokens in place of max_tokens.
-	newCap atomic.Bool
-	// isLlama is true for llama.cpp, which can keep a small model from ending its turn with no call. Other servers may refuse to.
-	isLlama atomic.Bool
+	quirks  remote.Quirks[quirks]
 
 	describing sync.Mutex
 	traits     model.Traits
@@ -61,7 +58,7 @@ func New(name, baseURL, apiKey string) model.Model {
 	if err == nil && base.Host != "" && (base.Scheme == "http" || base.Scheme == "https") {
 		base.Path = cmp.Or(strings.TrimSuffix(strings.TrimRight(base.Path, "/"), "/chat/completions"), "/v1")
 		c.base = base
-		c.newCap.Store(c.isOpenAI())
+		c.quirks.Learn(quirks{}, func(q *quirks) { q.newCap = c.isOpenAI() })
 	}
 	return c
 }
@@ -71,13 +68,13 @@ func (c *client) isOpenAI() bool { return strings.HasSuffix(c.base.Hostname(), "
 func (c *client) checkSetup() error {
 	switch {
 	case c.base == nil:
-		return setupError("the model server's address is not a URL", "give --base-url as http://host:port/v1")
+		return remote.SetupError("the model server's address is not a URL", "give --base-url as http://host:port/v1")
 	case c.name == "":
-		return setupError("no model is named", "give it as openai:<name>")
+		return remote.SetupError("no model is named", "give it as openai:<name>")
 	case c.key == "" && c.isOpenAI():
-		return setupError("OpenAI needs a key", "set OPENAI_API_KEY, or name another server with --base-url")
+		return remote.SetupError("OpenAI needs a key", "set OPENAI_API_KEY, or name another server with --base-url")
 	case strings.ContainsFunc(c.key, func(r rune) bool { return r < ' ' || r > '~' }):
-		return setupError("the API key holds characters that no key has", "copy it into OPENAI_API_KEY again")
+		return remote.SetupError("the API key holds characters that no key has", "copy it into OPENAI_API_KEY again")
 	}
 	return nil
 }
@@ -87,12 +84,8 @@ func (c *client) Converse(ctx context.Context, request model.Request) (model.Res
 		return model.Response{}, err
 	}
 	return remote.Retry(ctx, func() (model.Response, error) {
-		newCap := c.newCap.Load()
-		chat := chatRequestFor(c.name, request, newCap)
-		if c.isLlama.Load() && len(chat.Tools) > 0 {
-			chat.ToolChoice = "required"
-		}
-		body, err := json.Marshal(chat)
+		known := c.quirks.Known()
+		body, err := json.Marshal(chatRequestFor(c.name, request, known))
 		if err != nil {
 			return model.Response{}, &model.Error{Message: "the request cannot be encoded: " + err.Error()}
 		}
@@ -107,8 +100,7 @@ func (c *client) Converse(ctx context.Context, request model.Request) (model.Res
 		if stop := stopForComplaint(answer.status, said); stop != "" {
 			return model.Response{Stop: stop, StopDetail: remote.OneLine(said)}, nil
 		}
-		if refusesCap(said, newCap) {
-			c.newCap.Store(!newCap)
+		if answer.status != http.StatusOK && c.quirks.Learn(known, func(q *quirks) { q.heed(said) }) {
 			return model.Response{}, errors.New(remote.OneLine(said))
 		}
 		return model.Response{}, c.explain(answer, said)
@@ -154,7 +146,7 @@ func (c *client) askTraits(ctx context.Context) (model.Traits, error) {
 		} `json:"default_generation_settings"`
 	}
 	if json.Unmarshal(answer.body, &props) == nil && props.Slots > 0 {
-		c.isLlama.Store(true)
+		c.quirks.Learn(quirks{}, func(q *quirks) { q.isLlama = true })
 		traits = model.Traits{ContextTokens: cmp.Or(props.Settings.Window, traits.ContextTokens), SingleSlot: props.Slots == 1}
 	}
 	return traits, nil

@@ -110,6 +110,43 @@ func TestRetriesAndLearnsTheCapsName(t *testing.T) {
 	}
 }
 
+func TestWhatAServerRefusesIsSentAnotherWay(t *testing.T) {
+	request := model.Request{MaxTokens: 8192, Messages: []model.Message{
+		{Role: model.User, Blocks: []model.Block{{Text: "look"}}},
+		{Role: model.Assistant, Blocks: []model.Block{{Call: &model.Call{ID: "1", Name: "read"}}}},
+		{Role: model.User, Blocks: []model.Block{{Result: &model.Result{CallID: "1", Text: "one"}}}},
+		{Role: model.Assistant, Blocks: []model.Block{{Reasoning: &model.Reasoning{Text: "hm"}}, {Call: &model.Call{ID: "2", Name: "read"}}}},
+		{Role: model.User, Blocks: []model.Block{{Result: &model.Result{CallID: "2", Text: "two"}}, {Text: "File now."}}},
+	}}
+	for complaint, want := range map[string]string{
+		"Unexpected role 'user' after role 'tool'":                                           `{"role":"tool","content":"two\n\nFile now.","tool_call_id":"2"}]`,
+		"'messages.3' : property 'reasoning_content' is unsupported":                         `"content":"","tool_calls":[{"id":"2"`,
+		"thinking is enabled but reasoning_content is missing in assistant tool call":        `"reasoning_content":"…","tool_calls":[{"id":"1"`,
+		"max_tokens is too large: 8192. This model supports at most 4096 completion tokens.": `"max_tokens":4096`,
+	} {
+		refusal := scripted{400, `{"error":{"message":"` + complaint + `"}}`}
+		m, seen := serve(t, refusal, scripted{200, fine}, refusal)
+		if _, err := m.Converse(t.Context(), request); err != nil || strings.Contains((*seen)[0], want) || !strings.Contains((*seen)[1], want) {
+			t.Errorf("%s: %v after %q", complaint, err, *seen)
+		}
+		if _, err := m.Converse(t.Context(), request); !errors.As(err, new(*model.Error)) {
+			t.Errorf("%s, said of the mended request: %v", complaint, err)
+		}
+	}
+}
+
+func TestACallGoesBackWithItsSignatureAndALegalName(t *testing.T) {
+	const signature = `"extra_content":{"google":{"thought_signature":"c2ln"}}`
+	m, seen := serve(t, scripted{200, `{"choices":[{"message":{"tool_calls":[{"id":"1","function":{"name":"made.up"},` + signature + `}]}}]}`}, scripted{200, fine})
+	first, err := m.Converse(t.Context(), model.Request{})
+	if err == nil {
+		_, err = m.Converse(t.Context(), model.Request{Messages: []model.Message{{Role: model.Assistant, Blocks: first.Blocks}}})
+	}
+	if err != nil || !strings.Contains((*seen)[1], signature) || !strings.Contains((*seen)[1], `"made_up"`) {
+		t.Errorf("%v after %q", err, *seen)
+	}
+}
+
 func TestSetupErrorsGiveARemedyAndNeverTheKey(t *testing.T) {
 	closed := httptest.NewServer(nil)
 	closed.Close()

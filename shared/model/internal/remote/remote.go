@@ -2,10 +2,8 @@
 package remote
 
 import (
-	"bytes"
 	"context"
 	"crypto/tls"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -75,16 +73,9 @@ func Unreachable(err error) error {
 	return nil
 }
 
-// Arguments returns a call's input as the object that servers demand in a history, wrapping anything else.
-func Arguments(input json.RawMessage) json.RawMessage {
-	input = bytes.TrimSpace(input)
-	switch {
-	case !json.Valid(input):
-		return json.RawMessage("{}")
-	case input[0] != '{':
-		return fmt.Appendf(nil, `{"invalid_arguments":%s}`, input)
-	}
-	return input
+// SetupError is a failure that no request to the model can get past.
+func SetupError(message, remedy string) error {
+	return &model.Error{Setup: true, Message: OneLine(message), Remedy: remedy}
 }
 
 // Blank reports text that servers refuse as empty. Some count control characters as white space.
