@@ -11,7 +11,7 @@ import (
 
 // Handle is the function.
 func Handle(ctx context.Context, host *workspace.Host, in step.Input) (plan.Next, error) {
-	var next plan.Next
+	next := plan.Next{RunID: in.RunID, Action: plan.Finish}
 	_, err := step.Do(ctx, host, in, func(w *workspace.Workspace) (err error) {
 		next, err = plan.Decide(ctx, w)
 		return err

@@ -42,6 +42,9 @@ func Run(ctx context.Context, journal Journal, task Task) (Outcome, error) {
 		outcome := Outcome{Speaker: task.Speaker, Model: task.ModelName, End: Failed, Cause: cause}
 		return outcome, task.Tally(ctx, outcome)
 	}
+	if err == nil {
+		err = c.checkFormat()
+	}
 	for worked := false; err == nil; {
 		if worked && TimeIsShort(ctx) {
 			return Outcome{}, ErrPaused

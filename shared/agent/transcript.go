@@ -9,6 +9,7 @@ import (
 	"tribunal/shared/finding"
 	"tribunal/shared/model"
 	"tribunal/shared/store"
+	"tribunal/shared/version"
 )
 
 // TranscriptVersion is the version of a transcript's format.
@@ -31,6 +32,10 @@ type Opening struct {
 	Prompt        Prompt           `json:"prompt"`
 	// Hurried is true when the prompt already tells the agent to file at once.
 	Hurried bool `json:"hurried,omitempty"`
+}
+
+func (o Opening) checkFormat() error {
+	return version.CheckFormat("the conversation "+o.Speaker.Conversation(), o.Version, TranscriptVersion)
 }
 
 // Turn is what the model said, and what code replied.
@@ -94,6 +99,9 @@ func once[T any](ctx context.Context, blobs store.Blobs, key string, produce fun
 // Transcript loads a conversation. The error wraps store.ErrNotFound for one that never opened.
 func (j Journal) Transcript(ctx context.Context, speaker model.Speaker) (Transcript, error) {
 	opening, err := store.LoadJSON[Opening](ctx, j.Blobs, j.openingKey(speaker))
+	if err == nil {
+		err = opening.checkFormat()
+	}
 	transcript := Transcript{Opening: opening, Turns: []Turn{}}
 	for number := 1; err == nil; number++ {
 		var turn Turn

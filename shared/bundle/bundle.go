@@ -31,9 +31,11 @@ const (
 	TeamFile    = "team.json"
 )
 
+const transcriptsFolder = "transcripts/"
+
 // TranscriptFile is where a conversation stands in a bundle.
 func TranscriptFile(speaker model.Speaker) string {
-	return "transcripts/" + speaker.Conversation() + ".json"
+	return transcriptsFolder + speaker.Conversation() + ".json"
 }
 
 // Write stores a run's bundle, with the seal last: a bundle without one was never finished. Once the seal
@@ -118,18 +120,4 @@ func addJSON[T any](files map[string][]byte, name string, value T) error {
 	err := encoder.Encode(value)
 	files[name] = buffer.Bytes()
 	return err
-}
-
-// Read parses one of a bundle's JSON files.
-func Read[T any](files seal.Files, name string) (T, error) {
-	var value T
-	body, err := files.Open(name)
-	if err != nil {
-		return value, err
-	}
-	defer body.Close()
-	if err := json.NewDecoder(body).Decode(&value); err != nil {
-		return value, fmt.Errorf("reading %s: %w", name, err)
-	}
-	return value, nil
 }

@@ -14,6 +14,7 @@ import (
 	"tribunal/shared/run"
 	"tribunal/shared/store"
 	"tribunal/shared/verdict"
+	"tribunal/shared/version"
 )
 
 // Role is what a conversation was for.
@@ -81,7 +82,7 @@ func loadResults(ctx context.Context, records store.Records, runID string) ([]Re
 	for i, record := range found {
 		raw, err := expand(record.Value)
 		if err == nil {
-			err = json.Unmarshal(raw, &results[i])
+			results[i], err = version.Decode[Result](record.Sort+" of run "+runID, raw, run.FormatVersion)
 		}
 		if err != nil {
 			return nil, err

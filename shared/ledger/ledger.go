@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,6 +12,7 @@ import (
 
 	"tribunal/shared/store"
 	"tribunal/shared/tools"
+	"tribunal/shared/version"
 )
 
 // maxInlineBytes is the largest output that stands in its entry. Every step loads all the entries.
@@ -58,7 +60,9 @@ func (l *Ledger) catchUp(ctx context.Context) error {
 		return fmt.Errorf("reading the ledger: %w", err)
 	}
 	for _, record := range records {
-		if err := l.accept(record.Value); err != nil {
+		if err := l.accept(record.Value); errors.Is(err, version.ErrLater) {
+			return err
+		} else if err != nil {
 			return fmt.Errorf("the ledger of run %s was altered: %w", l.runID, err)
 		}
 	}
@@ -67,7 +71,8 @@ func (l *Ledger) catchUp(ctx context.Context) error {
 
 func (l *Ledger) accept(line []byte) error {
 	var entry Entry
-	if err := json.Unmarshal(line, &entry); err != nil {
+	err := json.Unmarshal(line, &entry)
+	if err := cmp.Or(version.CheckFormat("the ledger of run "+l.runID, entry.Version, FormatVersion), err); err != nil {
 		return err
 	}
 	if err := l.chain.Add(line); err != nil {

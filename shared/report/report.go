@@ -17,6 +17,9 @@ import (
 // FormatVersion is the version of report.json.
 const FormatVersion = 1
 
+// JSONFile is the name of the Report in a bundle.
+const JSONFile = "report.json"
+
 // Report is everything that the report says, in its order.
 type Report struct {
 	Version  int       `json:"version"`
@@ -68,7 +71,7 @@ func Files(d dossier.Dossier) (map[string][]byte, error) {
 	}
 	r := compose(d, drafts)
 	files := map[string][]byte{}
-	if files["report.json"], err = inert.JSON(r); err != nil {
+	if files[JSONFile], err = inert.JSON(r); err != nil {
 		return nil, err
 	}
 	if files["report.md"], err = renderMarkdown(r); err != nil {

@@ -32,7 +32,7 @@ type Stage struct {
 	Agents []string `json:"agents,omitempty"`
 	// Mode is how its analysts ran: parallel or sequential.
 	Mode     string    `json:"mode,omitempty"`
-	Started  time.Time `json:"started"`
+	Started  time.Time `json:"started,omitzero"`
 	Finished time.Time `json:"finished,omitzero"`
 }
 

@@ -12,7 +12,8 @@ import (
 	"tribunal/shared/sample"
 )
 
-// FormatVersion is the version of a run's stored records.
+// FormatVersion is the version of a run's stored records. Its stages, tallies and triage state none of their own,
+// and are read only after the run.
 const FormatVersion = 1
 
 // Status is where a run stands.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"tribunal/shared/store"
+	"tribunal/shared/version"
 )
 
 // AllSamples is the partition of Stored records, in the order of their digests.
@@ -16,7 +17,8 @@ const sampleRunPrefix = "run#"
 
 // Stored is the record of a submitted file whose bytes are kept. Rescans and expiry walk these.
 type Stored struct {
-	SHA256 string `json:"sha256"`
+	Version int    `json:"version"`
+	SHA256  string `json:"sha256"`
 	// Received is when it last arrived. A rescan is no arrival.
 	Received time.Time `json:"received"`
 	// RunID is its latest run with a verdict or, if none has one, its latest sealed run.
@@ -35,9 +37,13 @@ func (s Store) updateStored(ctx context.Context, sha256 string, change func(*Sto
 		return nil
 	}
 	_, err := store.Update(ctx, s.Records, StoredKey(sha256), func(stored *Stored) error {
+		if err := version.CheckFormat("the record of sample "+sha256, stored.Version, FormatVersion); err != nil {
+			return err
+		}
 		if !change(stored) {
 			return errStale
 		}
+		stored.Version = FormatVersion
 		return nil
 	})
 	if errors.Is(err, errStale) {

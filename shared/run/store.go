@@ -9,6 +9,7 @@ import (
 	"iter"
 
 	"tribunal/shared/store"
+	"tribunal/shared/version"
 )
 
 // Store reads and writes runs' records.
@@ -38,14 +39,11 @@ func (s Store) Get(ctx context.Context, id string) (Run, error) {
 	if !ValidID(id) {
 		return Run{}, fmt.Errorf("run %.80q: %w", id, store.ErrNotFound)
 	}
-	r, err := store.GetJSON[Run](ctx, s.Records, key(id))
+	record, err := s.Records.Get(ctx, key(id))
 	if err != nil {
-		return r, fmt.Errorf("run %s: %w", id, err)
+		return Run{}, fmt.Errorf("run %s: %w", id, err)
 	}
-	if r.Version > FormatVersion {
-		return r, fmt.Errorf("run %s was stored by a later version of Tribunal; upgrade to read it", id)
-	}
-	return r, nil
+	return version.Decode[Run]("run "+id, record.Value, FormatVersion)
 }
 
 // Update changes a run. change may be called again if another writer came first.
@@ -56,6 +54,10 @@ func (s Store) Update(ctx context.Context, id string, change func(*Run) error) (
 	return store.Update(ctx, s.Records, key(id), func(r *Run) error {
 		if r.ID == "" {
 			return fmt.Errorf("run %s: %w", id, store.ErrNotFound)
+		}
+		// Writing a later format back would lose the fields that this one lacks.
+		if err := version.CheckFormat("run "+id, r.Version, FormatVersion); err != nil {
+			return err
 		}
 		return change(r)
 	})

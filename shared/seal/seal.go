@@ -11,6 +11,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
+
+	"tribunal/shared/version"
 )
 
 // The names that a seal gives its formats.
@@ -117,6 +121,9 @@ func Open[Predicate any](raw []byte, predicateType string) (Statement[Predicate]
 	if digest := signedDigest(sealed.Payload); !ecdsa.VerifyASN1(key, digest[:], sig) {
 		return statement, nil, errors.New("its signature does not match its statement")
 	}
+	if err := checkFormat(sealed.Payload, predicateType); err != nil {
+		return statement, nil, err
+	}
 	if err := json.Unmarshal(sealed.Payload, &statement); err != nil {
 		return statement, nil, fmt.Errorf("its statement: %w", err)
 	}
@@ -124,4 +131,20 @@ func Open[Predicate any](raw []byte, predicateType string) (Statement[Predicate]
 		return statement, nil, fmt.Errorf("it is of type %q, and this version reads %q", statement.PredicateType, predicateType)
 	}
 	return statement, key, nil
+}
+
+// checkFormat refuses a statement of the known kind whose type ends in a later version.
+func checkFormat(payload []byte, knownType string) error {
+	var stated struct {
+		PredicateType string `json:"predicateType"`
+	}
+	_ = json.Unmarshal(payload, &stated) // what is no statement is refused when it is read whole
+	kind := strings.TrimRight(knownType, "0123456789")
+	digits, sameKind := strings.CutPrefix(stated.PredicateType, kind)
+	if !sameKind {
+		return nil
+	}
+	stored, _ := strconv.Atoi(digits)
+	known, _ := strconv.Atoi(knownType[len(kind):])
+	return version.CheckFormat("the seal", stored, known)
 }

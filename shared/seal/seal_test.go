@@ -3,6 +3,7 @@ package seal_test
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -16,6 +17,7 @@ import (
 	"tribunal/shared/ledger"
 	"tribunal/shared/seal"
 	"tribunal/shared/store/memory"
+	"tribunal/shared/version"
 )
 
 type files map[string][]byte
@@ -152,6 +154,16 @@ func TestSealingAgainDoesNotMendALedger(t *testing.T) {
 	maps.DeleteFunc(bundle, func(name string, _ []byte) bool { return strings.HasPrefix(name, "evidence/") })
 	if result := verify(t, resealed(t, key, bundle, chain), key); result.Status != seal.Altered || !strings.Contains(result.Problems[0], "ev_0002") {
 		t.Fatalf("%+v", result)
+	}
+}
+
+func TestALaterFormatIsNotCalledAltered(t *testing.T) {
+	key := must(seal.GenerateKey())
+	for predicateType, later := range map[string]bool{"urn:tribunal:bundle:2": true, "urn:tribunal:other:2": false} {
+		result, err := seal.Verify(files{seal.FileName: must(seal.Sign(t.Context(), key, predicateType, "another shape", nil))})
+		if errors.Is(err, version.ErrLater) != later || (result.Status == seal.Altered) == later {
+			t.Errorf("%s: %+v, %v", predicateType, result, err)
+		}
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"tribunal/shared/ledger"
 	"tribunal/shared/store"
+	"tribunal/shared/version"
 )
 
 // maxSealBytes is room for the digests of several hundred thousand files.
@@ -48,13 +49,16 @@ type Files interface {
 }
 
 // Verify checks the seal, every file's digest and the ledger's chain, reading each file once.
-// The error is for a bundle that could not be listed, not for one that was altered.
+// The error is for a bundle that could not be listed or is of a later format, not for one that was altered.
 func Verify(files Files, trusted ...*ecdsa.PublicKey) (Verification, error) {
 	present, err := files.List()
 	if err != nil {
 		return Verification{}, err
 	}
 	statement, key, err := openSeal(files)
+	if errors.Is(err, version.ErrLater) {
+		return Verification{}, fmt.Errorf("the bundle was not verified: %w", err)
+	}
 	if err != nil {
 		return Verification{Status: Altered, Problems: []string{FileName + ": " + err.Error()}}, nil
 	}

@@ -50,6 +50,11 @@ type Output struct {
 // Do opens the run and does a step's work, which may return agent.ErrPaused.
 func Do(ctx context.Context, host *workspace.Host, in Input, work func(*workspace.Workspace) error) (Output, error) {
 	return workspace.With(ctx, host, in.RunID, func(w *workspace.Workspace) (Output, error) {
+		// A queue's run is worked on only while it holds a slot. A redriven execution falls through to
+		// Finish, which queues the run again.
+		if w.Run.Attempt > 0 && w.Run.Status != run.Running {
+			return Output{RunID: in.RunID}, nil
+		}
 		var err error
 		// A redriven execution starts at the step that failed, wherever that is.
 		if w.Run.Status == run.Failed {
@@ -68,8 +73,13 @@ func Do(ctx context.Context, host *workspace.Host, in Input, work func(*workspac
 // Begin marks the start of an execution of a run that is not over.
 func Begin(ctx context.Context, w *workspace.Workspace) (err error) {
 	w.Run, err = w.Runs().Update(ctx, w.Run.ID, func(r *run.Run) error {
-		if !r.Status.Final() || r.Status == run.Failed {
-			r.Status, r.Reason, r.Started = run.Running, "", time.Now().UTC()
+		if r.Status.Final() && r.Status != run.Failed {
+			return nil
+		}
+		r.Status, r.Reason = run.Running, ""
+		// A run that has only its seal left keeps the times that its bundle may already state.
+		if r.Finished.IsZero() {
+			r.Started = time.Now().UTC()
 		}
 		return nil
 	})

@@ -72,11 +72,16 @@ func (w *Workspace) place(key string) (string, bool, error) {
 	if onDisk, ok := w.Blobs.(store.OnDisk); ok {
 		return onDisk.Path(strings.TrimSuffix(key, "/")), true, nil
 	}
-	var err error
-	if w.disk.scratch == "" {
-		w.disk.scratch, err = os.MkdirTemp("", "tribunal-")
+	path, err := w.disk.inScratch(key)
+	return path, false, err
+}
+
+// inScratch returns a path in the scratch folder, which it makes on first use.
+func (d *disk) inScratch(name string) (path string, err error) {
+	if d.scratch == "" {
+		d.scratch, err = os.MkdirTemp("", "tribunal-")
 	}
-	return filepath.Join(w.disk.scratch, filepath.FromSlash(key)), false, err
+	return filepath.Join(d.scratch, filepath.FromSlash(name)), err
 }
 
 func (w *Workspace) fetch(ctx context.Context, key string) (string, error) {
@@ -89,23 +94,28 @@ func (w *Workspace) fetch(ctx context.Context, key string) (string, error) {
 	} else if inPlace {
 		return "", fmt.Errorf("%s is no longer stored: %w; submit the file again", key, store.ErrNotFound)
 	}
-	body, err := w.Blobs.Open(ctx, key)
+	return path, Fetch(ctx, w.Blobs, key, path)
+}
+
+// Fetch copies a blob to a local path, and leaves no part of it there if that fails.
+func Fetch(ctx context.Context, blobs store.Blobs, key, path string) error {
+	body, err := blobs.Open(ctx, key)
 	if err != nil {
-		return "", fmt.Errorf("fetching %s: %w", key, err)
+		return fmt.Errorf("fetching %s: %w", key, err)
 	}
 	defer body.Close()
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return "", err
+		return err
 	}
 	copied, err := os.Create(path)
 	if err != nil {
-		return "", err
+		return err
 	}
 	_, err = io.Copy(copied, body)
 	if err = errors.Join(err, copied.Close()); err != nil {
 		os.Remove(path)
 	}
-	return path, err
+	return err
 }
 
 // inputs makes the run's attachments, passwords, rules and indexes available to tools, once.
@@ -150,12 +160,10 @@ func (w *Workspace) ruleDirs(ctx context.Context) ([]string, error) {
 		return nil, err
 	}
 	defer archive.Close()
-	if w.disk.scratch == "" {
-		if w.disk.scratch, err = os.MkdirTemp("", "tribunal-"); err != nil {
-			return nil, err
-		}
+	dir, err := w.disk.inScratch("rule-set")
+	if err != nil {
+		return nil, err
 	}
-	dir := filepath.Join(w.disk.scratch, "rule-set")
 	return []string{dir}, ruleset.Extract(archive, dir)
 }
 
@@ -181,7 +189,7 @@ func (w *Workspace) fetchDerived(ctx context.Context) (string, error) {
 func (w *Workspace) storeDerived(ctx context.Context) error {
 	w.disk.mu.Lock()
 	defer w.disk.mu.Unlock()
-	if w.disk.stored == nil {
+	if w.disk.inputs == nil || w.disk.stored == nil {
 		return nil
 	}
 	folder := os.DirFS(w.disk.inputs.Derived)

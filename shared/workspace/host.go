@@ -47,6 +47,8 @@ type Host struct {
 type Queue interface {
 	// Affords is asked before a run's first call of a language model. If it says no, the run is deferred.
 	Affords(ctx context.Context, r run.Run) (bool, error)
+	// Resume puts a run that stopped back in the queue.
+	Resume(ctx context.Context, id string) (run.Run, error)
 	// Settle is told that a run has ended or was deferred. It may be told more than once.
 	Settle(ctx context.Context, r run.Run) error
 }

@@ -3,11 +3,11 @@ package workspace
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"tribunal/shared/agent"
 	"tribunal/shared/casefile"
@@ -18,6 +18,7 @@ import (
 	"tribunal/shared/store"
 	"tribunal/shared/team"
 	"tribunal/shared/tools"
+	"tribunal/shared/version"
 )
 
 // Workspace is one run, open for one step.
@@ -27,7 +28,8 @@ type Workspace struct {
 	Team   team.Team
 	Ledger *ledger.Ledger
 
-	disk disk
+	disk     disk
+	unpacked atomic.Pointer[tools.Tree]
 }
 
 // disk is what tools need as local files. Blobs that are not on disk are copied to a scratch folder.
@@ -72,7 +74,7 @@ func LoadTeam(ctx context.Context, blobs store.Blobs, runID string) (team.Team, 
 	if err != nil {
 		return t, fmt.Errorf("the team of run %s: %w", runID, err)
 	}
-	return t, nil
+	return t, version.CheckFormat("the team of run "+runID, t.Version, team.FormatVersion)
 }
 
 // Create records a run, with its team and its passwords. Its sample and attachments must be stored already.
@@ -100,14 +102,25 @@ func (w *Workspace) Journal() agent.Journal {
 	return agent.Journal{Blobs: w.Blobs, Prefix: run.WorkPrefix(w.Run.ID) + "turns/"}
 }
 
-// tree returns what unpack found, if it ran and found anything.
+// tree returns what unpack found, if it ran and found anything. Callers must not change it.
 func (w *Workspace) tree(ctx context.Context) (tools.Tree, error) {
+	if parsed := w.unpacked.Load(); parsed != nil {
+		return *parsed, nil
+	}
 	var tree tools.Tree
 	for _, entry := range w.Ledger.Entries() {
-		if entry.Tool == pack.Unpack && entry.OK && entry.Agent == ledger.Pipeline {
-			output, err := w.Ledger.Output(ctx, entry)
-			return tree, errors.Join(err, json.Unmarshal(output, &tree))
+		if entry.Tool != pack.Unpack || !entry.OK || entry.Agent != ledger.Pipeline {
+			continue
 		}
+		output, err := w.Ledger.Output(ctx, entry)
+		if err != nil {
+			return tree, err
+		}
+		if err := json.Unmarshal(output, &tree); err != nil {
+			return tree, fmt.Errorf("reading the output of %s: %w", entry.ID, err)
+		}
+		w.unpacked.Store(&tree)
+		break
 	}
 	return tree, nil
 }
@@ -115,7 +128,7 @@ func (w *Workspace) tree(ctx context.Context) (tools.Tree, error) {
 // Children returns the files inside the sample that have a pack of their own.
 func (w *Workspace) Children(ctx context.Context) ([]sample.Sample, error) {
 	tree, err := w.tree(ctx)
-	return slices.DeleteFunc(tree.Children, func(child sample.Sample) bool {
+	return slices.DeleteFunc(slices.Clone(tree.Children), func(child sample.Sample) bool {
 		// Between a wrapper and its sample there may be more archives, which hold nothing else.
 		return child.SHA256 == w.Run.Sample.SHA256 || len(child.Path) <= len(w.Run.Sample.Path)
 	}), err

@@ -31,10 +31,10 @@ type chatMessage struct {
 
 // chatTool is both the offer of a tool and a call of one.
 type chatTool struct {
-	ID       string   `json:"id,omitempty"`
-	Type     string   `json:"type"`
-	Function function `json:"function"`
-	Extra json.RawMessage `json:"extra_content,omitempty"`
+	ID       string          `json:"id,omitempty"`
+	Type     string          `json:"type"`
+	Function function        `json:"function"`
+	Extra    json.RawMessage `json:"extra_content,omitempty"`
 }
 
 type function struct {

@@ -56,8 +56,6 @@ func Open(files seal.Files) (*Recording, error) {
 		case errors.Is(err, fs.ErrNotExist) || errors.Is(err, store.ErrNotFound):
 		case err != nil:
 			return nil, err
-		case transcript.Version > agent.TranscriptVersion:
-			return nil, fmt.Errorf("its transcripts have version %d, and this Tribunal reads version %d; upgrade Tribunal", transcript.Version, agent.TranscriptVersion)
 		default:
 			r.transcripts[conversation.Conversation()] = transcript
 		}
