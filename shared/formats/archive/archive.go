@@ -19,6 +19,11 @@ var (
 	ErrLimit = errors.New("past a limit")
 )
 
+// maxDirectory bounds an archive's list of members, which is held in memory.
+const maxDirectory = 48 << 20
+
+var errLargeDirectory = fmt.Errorf("its directory is %w of %d MiB", ErrLimit, maxDirectory>>20)
+
 // Entry is one file in an archive. Folders are not listed.
 type Entry struct {
 	// Name is hostile text, and is empty when the format keeps none.

@@ -34,12 +34,15 @@ func walkCabinet(r *io.SectionReader, _ []string, visit Visitor) error {
 		return cmp.Or(cmp.Compare(a.folder, b.folder), cmp.Compare(a.offset, b.offset))
 	})
 	var gaps int64
-	for _, file := range files {
+	var folder cabinetFolder // a copy, so that only one folder's block is held
+	for i, file := range files {
+		if file.folder < len(folders) && (i == 0 || file.folder != files[i-1].folder) {
+			folder = folders[file.folder]
+		}
 		entry := Entry{Name: file.name, Hidden: file.hidden, Extract: func(consume Consumer) (string, error) {
 			if file.folder >= len(folders) {
 				return "", errors.New("it continues in another cabinet")
 			}
-			folder := &folders[file.folder]
 			if folder.method > 1 {
 				return "", fmt.Errorf("LZX and Quantum compression are %w", ErrUnsupported)
 			}
@@ -47,10 +50,10 @@ func walkCabinet(r *io.SectionReader, _ []string, visit Visitor) error {
 			if gaps += max(gap, 0); gap < 0 || gaps > maxCabinetGap {
 				return "", errors.New("its data is out of place")
 			}
-			if _, err := io.CopyN(io.Discard, folder, gap); err != nil {
+			if _, err := io.CopyN(io.Discard, &folder, gap); err != nil {
 				return "", err
 			}
-			return "", consume(io.LimitReader(folder, file.size))
+			return "", consume(io.LimitReader(&folder, file.size))
 		}}
 		if err := visit(entry); err != nil {
 			return err

@@ -29,19 +29,26 @@ func walkRAR(r *io.SectionReader, passwords []string, visit Visitor) error {
 			case header.LinkTarget != "" || header.UnPackedSize == 0 && !header.UnKnownSize:
 				return "", consume(strings.NewReader(""))
 			case !header.Encrypted:
-				return "", consume(reader)
+				return "", rarError(consume(reader))
 			case lock != nil:
 				return "", lock
 			}
-			return password, consume(reader)
+			return password, rarError(consume(reader))
 		}
 		err = visit(entry)
 	}
-	switch {
-	case errors.Is(err, io.EOF):
+	if errors.Is(err, io.EOF) {
 		return nil
+	}
+	return rarError(err)
+}
+
+func rarError(err error) error {
+	switch {
 	case needsPassword(err):
 		return ErrLocked
+	case errors.Is(err, rardecode.ErrDictionaryTooLarge):
+		return errWindow
 	case errors.Is(err, rardecode.ErrBadVolumeNumber):
 		return errors.New("it is a later volume of an archive in several parts")
 	}
@@ -49,7 +56,7 @@ func walkRAR(r *io.SectionReader, passwords []string, visit Visitor) error {
 }
 
 func openRAR(r *io.SectionReader, password string) (*rardecode.Reader, error) {
-	options := []rardecode.Option{rardecode.MaxDictionarySize(maxDictionary)}
+	options := []rardecode.Option{rardecode.MaxDictionarySize(maxWindow)}
 	if password != "" {
 		options = append(options, rardecode.Password(password))
 	}

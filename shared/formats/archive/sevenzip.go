@@ -1,36 +1,41 @@
 package archive
 
 import (
+	"bytes"
 	"errors"
 	"hash/crc32"
 	"io"
+	"slices"
 
 	"github.com/bodgit/sevenzip"
+
+	"tribunal/shared/formats/extent"
 )
 
-// sevenZipArchive holds a reader for each password tried, since a reader is bound to one.
+const sevenZipStartLen = 32
+
+var errSevenZipHeader = errors.New("its directory is damaged")
+
 type sevenZipArchive struct {
+	// file has a plain header that has been checked.
 	file    *io.SectionReader
+	folders []sevenZipFolder
 	keys    *keyring
+	// readers holds one for each password in use, since a reader is bound to one.
 	readers map[string]*sevenzip.Reader
-	// opened and failed remember how each solid stream fared, so that it is searched once.
-	opened map[int]string
-	failed map[int]error
 }
 
 func walkSevenZip(r *io.SectionReader, passwords []string, visit Visitor) error {
-	if err := checkSevenZipCounts(r); err != nil {
+	keys := newKeyring(passwords)
+	header, password, err := plainSevenZipHeader(r, keys)
+	if err != nil {
 		return err
 	}
-	z := &sevenZipArchive{r, newKeyring(passwords), map[string]*sevenzip.Reader{}, map[int]string{}, map[int]error{}}
-	headerPassword := ""
-	listing, err := z.reader("")
-	if isEncrypted(err) {
-		headerPassword, err = z.keys.unlock(func(password string) (err error) {
-			listing, err = z.reader(password)
-			return err
-		})
+	z, err := openSevenZip(r, header, keys)
+	if err != nil {
+		return err
 	}
+	listing, err := z.reader(password)
 	if err != nil {
 		return err
 	}
@@ -41,9 +46,9 @@ func walkSevenZip(r *io.SectionReader, passwords []string, visit Visitor) error 
 		entry := Entry{Name: file.Name, Hidden: file.Attributes&dosHidden != 0}
 		entry.Extract = func(consume Consumer) (string, error) {
 			if file.UncompressedSize == 0 {
-				return "", z.read(headerPassword, i, consume)
+				return "", consume(bytes.NewReader(nil))
 			}
-			return z.extract(headerPassword, i, file.Stream, consume)
+			return z.extract(password, i, &z.folders[file.Stream], consume)
 		}
 		if err := visit(entry); err != nil {
 			return err
@@ -52,9 +57,75 @@ func walkSevenZip(r *io.SectionReader, passwords []string, visit Visitor) error 
 	return nil
 }
 
-func isEncrypted(err error) bool {
-	failure, ok := errors.AsType[*sevenzip.ReadError](err)
-	return ok && failure.Encrypted
+// plainSevenZipHeader returns the header, and the password that opened it. One that is compressed or encrypted
+// is read as the only file of an archive, so that it can be checked before the library parses it.
+func plainSevenZipHeader(r *io.SectionReader, keys *keyring) (header []byte, password string, err error) {
+	start := extent.Little(extent.Extent{Size: sevenZipStartLen}.Bytes(r, sevenZipStartLen), 12)
+	offset, size, checksum := start.U64(), start.U64(), start.U32()
+	place := extent.Within(sevenZipStartLen+offset, size, r.Size())
+	switch {
+	case start.Short || size == 0 || uint64(place.Size) < size:
+		return nil, "", io.ErrUnexpectedEOF
+	case size > maxDirectory:
+		return nil, "", errLargeDirectory
+	}
+	if header = place.Bytes(r, maxDirectory); len(header) == 0 || crc32.ChecksumIEEE(header) != checksum {
+		return nil, "", errSevenZipHeader
+	}
+	if header[0] != idEncoding {
+		return header, "", nil
+	}
+	z, err := openSevenZip(r, slices.Concat([]byte{idHeader, idMainStreams}, header[1:], []byte{idFiles, 1, idEnd, idEnd}), keys)
+	if err != nil {
+		return nil, "", err
+	}
+	if len(z.folders) != 1 {
+		return nil, "", errSevenZipHeader
+	}
+	password, err = z.extract("", 0, &z.folders[0], func(content io.Reader) (err error) {
+		if header, err = io.ReadAll(io.LimitReader(content, maxDirectory+1)); len(header) > maxDirectory {
+			return errLargeDirectory
+		}
+		if err == nil && !bytes.HasPrefix(header, []byte{idHeader}) {
+			return errSevenZipHeader
+		}
+		return err
+	})
+	return header, password, err
+}
+
+// openSevenZip puts a plain header in the place of the file's own.
+func openSevenZip(r *io.SectionReader, header []byte, keys *keyring) (*sevenZipArchive, error) {
+	folders, err := fitSevenZipHeader(header)
+	if err != nil {
+		return nil, err
+	}
+	data := io.NewSectionReader(r, sevenZipStartLen, r.Size()-sevenZipStartLen)
+	place := le.AppendUint32(le.AppendUint64(le.AppendUint64(nil, uint64(data.Size())), uint64(len(header))), crc32.ChecksumIEEE(header))
+	start := append(le.AppendUint32([]byte("7z\xbc\xaf\x27\x1c\x00\x04"), crc32.ChecksumIEEE(place)), place...)
+	file := io.NewSectionReader(joined{bytes.NewReader(start), data, bytes.NewReader(header)}, 0, r.Size()+int64(len(header)))
+	return &sevenZipArchive{file, folders, keys, map[string]*sevenzip.Reader{}}, nil
+}
+
+// joined reads several parts as one file.
+type joined []interface {
+	io.ReaderAt
+	Size() int64
+}
+
+func (j joined) ReadAt(p []byte, offset int64) (total int, err error) {
+	for _, part := range j {
+		if offset < part.Size() {
+			n, err := part.ReadAt(p[total:], offset)
+			if total += n; total == len(p) {
+				return total, nil
+			} else if !errors.Is(err, io.EOF) {
+				return total, err
+			}
+		}
+		offset = max(offset-part.Size(), 0)
+	}
+	return total, io.EOF
 }
 
 func (z *sevenZipArchive) reader(password string) (reader *sevenzip.Reader, err error) {
@@ -67,24 +138,28 @@ func (z *sevenZipArchive) reader(password string) (reader *sevenzip.Reader, err 
 	return z.readers[password], nil
 }
 
-func (z *sevenZipArchive) extract(password string, index, stream int, consume Consumer) (string, error) {
-	if err := z.failed[stream]; err != nil {
-		return "", err
+// extract notes how the folder fared, so that passwords are tried on it once.
+func (z *sevenZipArchive) extract(password string, index int, folder *sevenZipFolder, consume Consumer) (string, error) {
+	if folder.err != nil {
+		return "", folder.err
 	}
-	known, proven := z.opened[stream]
-	if proven {
-		password = known
+	if folder.proven {
+		password = folder.password
 	}
 	err := z.read(password, index, consume)
-	// Content that is encrypted and not compressed fails only at its checksum.
-	if !proven && !errors.Is(err, ErrLimit) && (isEncrypted(err) || errors.Is(err, errChecksum)) {
-		password, err = z.keys.unlock(func(password string) error { return z.read(password, index, consume) })
+	if err != nil && folder.encrypted && !folder.proven && !errors.Is(err, ErrLimit) {
+		password, err = z.keys.unlock(func(password string) error {
+			err := z.read(password, index, consume)
+			if err != nil {
+				delete(z.readers, password)
+			}
+			return err
+		})
 	}
-	if err != nil {
-		z.failed[stream] = err
+	if folder.err = err; err != nil {
 		return "", err
 	}
-	z.opened[stream] = password
+	folder.password, folder.proven = password, true
 	return password, nil
 }
 
@@ -100,9 +175,12 @@ func (z *sevenZipArchive) read(password string, index int, consume Consumer) (er
 		return err
 	}
 	defer content.Close()
-	sum := crc32.NewIEEE()
-	return consume(checkedReader{io.TeeReader(content, sum), func() error {
-		if file.CRC32 != 0 && sum.Sum32() != file.CRC32 {
+	sum, whole := crc32.NewIEEE(), &io.LimitedReader{R: content, N: int64(file.UncompressedSize)}
+	return consume(checkedReader{io.TeeReader(whole, sum), func() error {
+		switch {
+		case whole.N != 0:
+			return io.ErrUnexpectedEOF
+		case file.CRC32 != 0 && sum.Sum32() != file.CRC32:
 			return errChecksum
 		}
 		return nil

@@ -11,11 +11,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
-	"github.com/ulikunitz/xz"
 )
-
-// maxDictionary bounds the window that a decompressor may allocate, where its library allows a bound.
-const maxDictionary = 256 << 20
 
 func walkStream(format string, r *io.SectionReader, visit Visitor) error {
 	content, err := openStream(format, bufio.NewReaderSize(r, 64<<10))
@@ -38,14 +34,25 @@ func openStream(format string, r io.Reader) (io.ReadCloser, error) {
 	case "bzip2":
 		return io.NopCloser(bzip2.NewReader(r)), nil
 	case "xz":
-		reader, err := xz.NewReader(r)
+		reader, err := openXZ(r)
 		return io.NopCloser(reader), err
 	}
-	reader, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxDictionary))
+	reader, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
 	if err != nil {
 		return nil, err
 	}
-	return reader.IOReadCloser(), nil
+	return boundedZstd{reader.IOReadCloser()}, nil
+}
+
+// boundedZstd tells a window that is past the limit from damage.
+type boundedZstd struct{ io.ReadCloser }
+
+func (z boundedZstd) Read(p []byte) (int, error) {
+	n, err := z.ReadCloser.Read(p)
+	if errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded) {
+		err = errWindow
+	}
+	return n, err
 }
 
 // paddedGzip ends at bytes that follow the last member, as gzip does.

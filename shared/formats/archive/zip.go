@@ -16,13 +16,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/klauspost/compress/flate"
-	"github.com/ulikunitz/xz/lzma"
 	"golang.org/x/text/encoding/charmap"
 )
 
 const (
-	// maxZipDirectory bounds the central directory, which is held in memory.
-	maxZipDirectory = 48 << 20
 	// largeMember is the size from which a member is read last, so that a bomb cannot hide its neighbours.
 	largeMember = 16 << 20
 
@@ -56,6 +53,7 @@ type zipArchive struct {
 	keys     *keyring
 	buffered *bufio.Reader
 	inflater io.ReadCloser
+	windows  windowSum
 }
 
 func walkZip(r *io.SectionReader, passwords []string, visit Visitor) error {
@@ -85,13 +83,14 @@ func walkZip(r *io.SectionReader, passwords []string, visit Visitor) error {
 // listZip reads the central directory. Members that stand before the first one that it lists, as in two
 // zips joined together, are read from their local headers, and so is a zip that has lost its directory.
 func listZip(r *io.SectionReader) ([]zipMember, error) {
-	metered := &meteredReader{ReaderAt: r, left: maxZipDirectory}
+	metered := &meteredReader{ReaderAt: r, left: maxDirectory}
 	directory, err := zip.NewReader(metered, r.Size())
 	if errors.Is(err, ErrLimit) {
 		return nil, err
 	}
 	if directory == nil {
-		return localMembers(r, r.Size()), errors.New("its central directory is missing or damaged")
+		members, err := localMembers(r, r.Size())
+		return members, cmp.Or(err, errors.New("its central directory is missing or damaged"))
 	}
 	metered.left = 1 << 62
 	members := make([]zipMember, 0, len(directory.File))
@@ -103,14 +102,14 @@ func listZip(r *io.SectionReader) ([]zipMember, error) {
 		}
 		members = append(members, zipMember{&file.FileHeader, offset, err})
 	}
-	return append(localMembers(r, first), members...), nil
+	before, err := localMembers(r, first)
+	return append(before, members...), err
 }
 
 // localMembers follows local headers from the start of the file, while their data starts before end.
-func localMembers(r *io.SectionReader, end int64) []zipMember {
-	var members []zipMember
+func localMembers(r *io.SectionReader, end int64) (members []zipMember, err error) {
 	var fixed [localHeaderLen]byte
-	for at, held := int64(0), 0; held < maxZipDirectory; {
+	for at, held := int64(0), 0; ; {
 		if _, err := r.ReadAt(fixed[:], at); err != nil || string(fixed[:4]) != localSignature {
 			break
 		}
@@ -119,6 +118,9 @@ func localMembers(r *io.SectionReader, end int64) []zipMember {
 		offset := at + localHeaderLen + int64(len(variable))
 		if _, err := r.ReadAt(variable, at+localHeaderLen); err != nil || offset >= end {
 			break
+		}
+		if held >= maxDirectory {
+			return members, errLargeDirectory
 		}
 		header := &zip.FileHeader{
 			Name: string(variable[:nameLen]), Extra: variable[nameLen:], Flags: le.Uint16(fixed[6:]),
@@ -133,7 +135,7 @@ func localMembers(r *io.SectionReader, end int64) []zipMember {
 		held += 4*localHeaderLen + len(variable)
 		at = search(r, localSignature, offset+int64(header.CompressedSize64), end)
 	}
-	return members
+	return members, nil
 }
 
 // readDescriptor takes a member's sizes from behind its data.
@@ -268,12 +270,7 @@ func (z *zipArchive) decompressor(method uint16, size uint64) (io.Reader, error)
 	case methodBzip2:
 		return bzip2.NewReader(z.buffered), nil
 	case methodLZMA:
-		var prefix [9]byte // a version, the length of the properties, and the properties
-		if _, err := io.ReadFull(z.buffered, prefix[:]); err != nil {
-			return nil, err
-		}
-		header := bytes.NewReader(le.AppendUint64(prefix[4:], size))
-		return lzma.ReaderConfig{DictCap: maxDictionary}.NewReader(bufio.NewReader(io.MultiReader(header, z.buffered)))
+		return openZipLZMA(z.buffered, size, &z.windows)
 	case methodZstd:
 		return openStream("zstd", z.buffered)
 	case methodXZ:
@@ -289,7 +286,7 @@ type meteredReader struct {
 
 func (m *meteredReader) ReadAt(p []byte, offset int64) (int, error) {
 	if m.left -= int64(len(p)); m.left < 0 {
-		return 0, fmt.Errorf("its directory is %w of %d MiB", ErrLimit, maxZipDirectory>>20)
+		return 0, errLargeDirectory
 	}
 	return m.ReaderAt.ReadAt(p, offset)
 }
