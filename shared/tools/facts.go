@@ -1,6 +1,9 @@
 package tools
 
 import (
+	"slices"
+
+	"tribunal/shared/formats/text"
 	"tribunal/shared/ioc"
 	"tribunal/shared/sample"
 )
@@ -30,6 +33,29 @@ type Trait struct {
 	Where string `json:"where,omitempty"`
 	// Techniques are ATT&CK ids that a matching rule carries itself, as YARA, capa and Sigma rules do.
 	Techniques []string `json:"techniques,omitempty"`
+}
+
+// MaxTraitValues is how many values Observe keeps for one trait.
+const MaxTraitValues = 5
+
+const maxWhereBytes = 300
+
+// Observe adds a trait, or more values to one that is there. The first place given for it stays.
+// Values are clipped to valueBytes, and empty or repeated ones are left out.
+func (f *Facts) Observe(id, where string, valueBytes int, values ...string) {
+	at := slices.IndexFunc(f.Traits, func(t Trait) bool { return t.ID == id })
+	if at < 0 {
+		at, f.Traits = len(f.Traits), append(f.Traits, Trait{ID: id, Where: text.Clip(where, maxWhereBytes)})
+	}
+	trait := &f.Traits[at]
+	for _, value := range values {
+		if len(trait.Values) >= MaxTraitValues {
+			return
+		}
+		if value = text.Clip(value, valueBytes); value != "" && !slices.Contains(trait.Values, value) {
+			trait.Values = append(trait.Values, value)
+		}
+	}
 }
 
 // Tree is the part of the output of `unpack` that the pipeline acts on.

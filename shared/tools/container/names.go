@@ -6,11 +6,11 @@ import (
 
 	"tribunal/shared/formats/archive"
 	"tribunal/shared/formats/text"
-	"tribunal/shared/tools"
 )
 
 const (
-	maxTraitValues = 4
+	// maxValueBytes leaves a name whole, with the mark of its shortening.
+	maxValueBytes = 2 * maxNameBytes
 	// runnable lists the extensions that Windows acts on at a double click.
 	runnable = "exe scr com pif cpl msi bat cmd js jse vbs vbe wsf wsh hta ps1 lnk url jar chm reg msc xll iqy slk scf application"
 	decoys   = "pdf doc docx xls xlsx ppt pptx rtf txt jpg jpeg png gif mp3 mp4 avi csv"
@@ -132,15 +132,5 @@ func (t *tree) noteSiblings(n *node) {
 }
 
 func (t *tree) trait(id string, n *node, shown ...string) {
-	at := slices.IndexFunc(t.Traits, func(trait tools.Trait) bool { return trait.ID == id })
-	if at < 0 {
-		at = len(t.Traits)
-		t.Traits = append(t.Traits, tools.Trait{ID: id, Where: text.Clip(strings.Join(n.Path, " > "), maxNameBytes)})
-	}
-	trait := &t.Traits[at]
-	for _, value := range shown {
-		if value != "" && len(trait.Values) < maxTraitValues && !slices.Contains(trait.Values, value) {
-			trait.Values = append(trait.Values, value)
-		}
-	}
+	t.Observe(id, strings.Join(n.Path, " > "), maxValueBytes, shown...)
 }

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	maxValues     = 5
+	maxValues     = tools.MaxTraitValues
 	maxValueBytes = 300
 	maxIndicators = 40
 	maxListed     = 200
@@ -50,16 +50,11 @@ func when(condition bool, words string) string {
 }
 
 func (f *findings) trait(id, where string, values ...string) {
-	at := slices.IndexFunc(f.Traits, func(t tools.Trait) bool { return t.ID == id })
-	if at < 0 {
-		at, f.Traits = len(f.Traits), append(f.Traits, tools.Trait{ID: id, Where: short(where)})
+	trimmed := make([]string, len(values))
+	for i, value := range values {
+		trimmed[i] = strings.TrimSpace(value)
 	}
-	trait := &f.Traits[at]
-	for _, value := range values {
-		if value = short(value); value != "" && len(trait.Values) < maxValues && !slices.Contains(trait.Values, value) {
-			trait.Values = append(trait.Values, value)
-		}
-	}
+	f.Observe(id, strings.TrimSpace(where), maxValueBytes, trimmed...)
 }
 
 // traitOf records a trait when there is a value to show for it.
@@ -126,6 +121,9 @@ func (f *findings) load(file *tools.File, limit int64) []byte {
 	}
 	data := make([]byte, min(file.Size, limit))
 	n, _ := file.ReadAt(data, 0)
+	if n < len(data) {
+		f.unseen(fmt.Sprintf("reading failed after %d bytes; run it again", n))
+	}
 	return data[:n]
 }
 
