@@ -4,6 +4,7 @@ package pack
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -74,17 +75,17 @@ func (s Steps) Apply(name string, file File, known catalog.Catalog) (Steps, erro
 }
 
 // parseStep reads a tool's name, or a mapping with tool, args and children.
-func parseStep(node yaml.Node, known catalog.Catalog) (Step, error) {
-	step := Step{Tool: node.Value, Children: true}
+func parseStep(node yaml.Node, known catalog.Catalog) (step Step, err error) {
+	step = Step{Tool: node.Value, Children: true}
+	var args map[string]yaml.Node
 	for i := 0; node.Kind == yaml.MappingNode && i < len(node.Content); i += 2 {
-		var err error
 		switch key, value := node.Content[i].Value, node.Content[i+1]; key {
 		case "tool":
 			step.Tool = value.Value
 		case "children":
 			err = value.Decode(&step.Children)
 		case "args":
-			step.Args, err = argsAsJSON(value)
+			err = value.Decode(&args)
 		default:
 			return step, fmt.Errorf("a step has no key %q; use tool, args or children", key)
 		}
@@ -95,16 +96,44 @@ func parseStep(node yaml.Node, known catalog.Catalog) (Step, error) {
 	if _, found := known.Get(step.Tool); !found {
 		step.Tool = strings.ToLower(step.Tool)
 	}
-	if _, found := known.Get(step.Tool); !found {
+	tool, found := known.Get(step.Tool)
+	if !found {
 		return step, fmt.Errorf("there is no tool %q; `tribunal tool` lists them", step.Tool)
 	}
-	return step, nil
+	if len(args) > 0 {
+		step.Args, err = argsAsJSON(args, tool)
+	}
+	return step, err
 }
 
-func argsAsJSON(node *yaml.Node) (json.RawMessage, error) {
-	var args map[string]any // each tool types its own arguments
-	if err := node.Decode(&args); err != nil {
-		return nil, err
+// argsAsJSON keeps a value as it was written where the tool takes text, so that `hex: 9090` is no number
+// and `text: 2026-03-02` no date.
+func argsAsJSON(args map[string]yaml.Node, tool tools.Tool) (json.RawMessage, error) {
+	var schema struct {
+		Properties map[string]struct {
+			Type json.RawMessage `json:"type"`
+		} `json:"properties"`
 	}
-	return tools.Encode(args)
+	// A tool server's schema would have to be fetched, and reading a pack contacts nothing.
+	if !tool.DependsOn(tools.Remote) {
+		if err := json.Unmarshal(tool.Schema(), &schema); err != nil {
+			return nil, err
+		}
+	}
+	encoded := map[string]json.RawMessage{}
+	for _, name := range slices.Sorted(maps.Keys(args)) {
+		node := args[name]
+		if node.Kind == yaml.ScalarNode && string(schema.Properties[name].Type) == `"string"` {
+			node.SetString(node.Value)
+		}
+		var value any
+		err := node.Decode(&value)
+		if err == nil {
+			encoded[name], err = tools.Encode(value)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the argument %q has a value that JSON cannot hold; put it in quotes", name)
+		}
+	}
+	return tools.Encode(encoded)
 }
