@@ -116,8 +116,11 @@ func identifyShebang(content string) (sample.Identity, bool) {
 }
 
 func identifyMail(content string) (sample.Identity, bool) {
+	if content = strings.Trim(content, "\r\n"); !strings.Contains(content, "\n") {
+		content = strings.ReplaceAll(content, "\r", "\n")
+	}
 	has := map[string]bool{}
-	for line := range strings.Lines(text.Lower(strings.TrimLeft(content, "\r\n"))) {
+	for line := range strings.Lines(text.Lower(content)) {
 		if len(has) > 0 && (line[0] == ' ' || line[0] == '\t') || len(has) == 0 && strings.HasPrefix(line, "from ") {
 			continue
 		}

@@ -27,13 +27,14 @@ func ParseEML(data []byte) *Message {
 	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
 		data = []byte(script.Text(data))
 	}
-	header, body := splitHeader(bytes.TrimLeft(bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")), "\r\n \t"))
-	p := &emlParser{Message: &Message{Header: textproto.MIMEHeader{}}}
-	for name, values := range header {
-		for _, value := range values {
-			p.Header.Add(name, decodeWords(value))
-		}
+	data = bytes.TrimLeft(bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")), "\r\n \t")
+	// Where any line ends in LF, a lone CR stays as it is, so that it cannot end the header early.
+	if !bytes.Contains(bytes.TrimRight(data, "\r\n"), []byte("\n")) && bytes.Contains(data, []byte("\r")) {
+		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 	}
+	p := &emlParser{Message: &Message{}}
+	header, body := p.splitHeader(data)
+	p.Header = decodeHeader(header)
 	p.part(header, body, 0)
 	return p.Message
 }
@@ -43,7 +44,17 @@ type emlParser struct {
 	parts int
 }
 
-func splitHeader(data []byte) (textproto.MIMEHeader, []byte) {
+func decodeHeader(raw textproto.MIMEHeader) textproto.MIMEHeader {
+	decoded := textproto.MIMEHeader{}
+	for name, values := range raw {
+		for _, value := range values {
+			decoded.Add(name, decodeWords(value))
+		}
+	}
+	return decoded
+}
+
+func (m *Message) splitHeader(data []byte) (textproto.MIMEHeader, []byte) {
 	header := textproto.MIMEHeader{}
 	var name string
 	var value []byte
@@ -52,9 +63,10 @@ func splitHeader(data []byte) (textproto.MIMEHeader, []byte) {
 			header.Add(name, toUTF8(bytes.TrimSpace(value), ""))
 		}
 	}
-	for start := len(data); len(data) > 0 && start-len(data) < maxHeaderBytes; {
+	for start := len(data); len(data) > 0; {
 		line, rest, _ := bytes.Cut(data, []byte("\n"))
-		if len(line) > maxHeaderBytes {
+		if start-len(rest) > maxHeaderBytes {
+			m.unread(fmt.Sprintf("a header is past the limit of %d MiB, so what follows it was read as plain text", maxHeaderBytes>>20))
 			break
 		}
 		data = rest
@@ -117,7 +129,7 @@ func (p *emlParser) multipart(body []byte, boundary string, depth int) bool {
 	mark, start, at := []byte("--"+boundary), -1, 0
 	emit := func(end int) {
 		if start >= 0 && len(bytes.TrimSpace(body[start:end])) > 0 {
-			header, content := splitHeader(body[start:end])
+			header, content := p.splitHeader(body[start:end])
 			p.part(header, bytes.TrimSuffix(bytes.TrimSuffix(content, []byte("\n")), []byte("\r")), depth+1)
 		}
 	}

@@ -15,6 +15,7 @@ const (
 	maxParts = 10_000
 	maxDepth = 32
 	maxBody  = 8 << 20
+	longBody = "its body is past the limit of 8 MiB"
 )
 
 // Message is a mail with its headers decoded.
@@ -52,7 +53,7 @@ func (m *Message) anomaly(text string) {
 
 func (m *Message) addBody(body *string, text string) {
 	if len(*body)+len(text) > maxBody {
-		m.unread("its body is past the limit of 8 MiB")
+		m.unread(longBody)
 		text = text[:max(maxBody-len(*body), 0)]
 	}
 	if *body != "" && text != "" {

@@ -15,6 +15,7 @@ const message = "From: =?iso-8859-1?Q?Jos=E9?= <a@example.com>\nSubject: one\n t
 func TestAMalformedMessageReadsTheSameHoweverItIsSaved(t *testing.T) {
 	for name, data := range map[string]string{
 		"plain": message, "CRLF": strings.ReplaceAll(message, "\n", "\r\n"), "mark": "\xef\xbb\xbf\n" + message,
+		"CR": strings.ReplaceAll(message, "\n", "\r"), "CR in a header": "X-A: a\r\rb\n" + message,
 		"mbox": "From a@example.com Mon Mar  2 09:15:00 2026\n" + message, "UTF-16": "\xff\xfe" + strings.Join(strings.Split(message, ""), "\x00") + "\x00",
 	} {
 		m := ParseEML([]byte(data))
@@ -47,6 +48,19 @@ func TestDeepNestingIsStated(t *testing.T) {
 		data.WriteString("Content-Type: multipart/mixed; boundary=" + boundary + "\n\n--" + boundary + "\n")
 	}
 	if ParseEML([]byte(data.String()+"\nhello")).Unread == nil {
+		t.Error("nothing is stated")
+	}
+}
+
+func TestAHeaderOfPaddingIsStated(t *testing.T) {
+	if m := ParseEML([]byte(strings.Repeat("X-Pad: padding\n", maxHeaderBytes/15+1) + message)); len(m.Attachments) == 0 && m.Unread == nil {
+		t.Error("the attachment is missed, and nothing is stated")
+	}
+}
+
+func TestARichTextBodyPastALimitIsStated(t *testing.T) {
+	m := &Message{}
+	if m.addRichBody([]byte(strings.Repeat("\x00", 16) + strings.Repeat("{", 200_000))); m.Unread == nil {
 		t.Error("nothing is stated")
 	}
 }

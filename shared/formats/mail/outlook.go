@@ -9,7 +9,6 @@ import (
 	"io"
 	"maps"
 	"mime"
-	"net/textproto"
 	"slices"
 	"strings"
 
@@ -65,13 +64,9 @@ func (p *msgParser) text(folder, id string) string {
 }
 
 func (p *msgParser) message(folder string, depth int) *Message {
-	m := &Message{Header: textproto.MIMEHeader{}}
-	transport, _ := splitHeader([]byte(strings.TrimSpace(p.text(folder, propHeaders))))
-	for name, values := range transport {
-		for _, value := range values {
-			m.Header.Add(name, decodeWords(value))
-		}
-	}
+	m := &Message{}
+	transport, _ := m.splitHeader([]byte(strings.TrimSpace(p.text(folder, propHeaders))))
+	m.Header = decodeHeader(transport)
 	from := p.text(folder, propSenderName)
 	if address := cmp.Or(p.text(folder, propSenderSMTP), p.text(folder, propSender)); address != "" {
 		from += " <" + address + ">"
@@ -133,7 +128,14 @@ func (m *Message) addRichBody(compressed []byte) {
 	if len(compressed) == 0 {
 		return
 	}
-	document := rtf.Parse(rtf.Decompress(compressed, maxBody))
+	source := rtf.Decompress(compressed, maxBody)
+	if len(source) >= maxBody {
+		m.unread(longBody)
+	}
+	document := rtf.Parse(source)
+	for _, reason := range document.Unread {
+		m.unread("its Rich Text body: " + reason)
+	}
 	m.addBody(&m.HTML, document.HTML)
 	if m.Text == "" {
 		m.addBody(&m.Text, document.Text)

@@ -61,7 +61,7 @@ func (f *File) Packages() []Object {
 	var objects []Object
 	for _, entry := range f.Entries {
 		if strings.EqualFold(entry.Name(), "\x01Ole10Native") {
-			in := fields(f.Bytes(entry.Path))
+			in := fields(f.read(entry))
 			in.take(4)
 			if object, ok := ParsePackage(in); ok {
 				objects = append(objects, object)
@@ -114,7 +114,7 @@ func (f *File) Links() []string {
 	var links []string
 	for _, entry := range f.Entries {
 		if entry.Name() == "\x01Ole" {
-			if address := LinkedAddress(f.Bytes(entry.Path)); address != "" {
+			if address := LinkedAddress(f.read(entry)); address != "" {
 				links = append(links, address)
 			}
 		}

@@ -185,6 +185,11 @@ func (f *File) Bytes(path string) []byte {
 	if !ok {
 		return nil
 	}
+	return f.read(entry)
+}
+
+// read is Bytes for an entry at hand, which need not be the only one with its path.
+func (f *File) read(entry Entry) []byte {
 	content := f.Stream(entry)
 	if content.Size() > maxStream {
 		note(&f.Unread, fmt.Sprintf("a stream is past the limit of %d MiB", maxStream>>20))

@@ -1,6 +1,7 @@
 package ole
 
 import (
+	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -14,15 +15,37 @@ var containers = map[string]string{
 
 func TestDecompressVBA(t *testing.T) {
 	for packed, want := range containers {
-		if got := string(decompressVBA([]byte(packed), maxSource)); got != want {
+		if got := string(decompressVBA([]byte(packed), MaxSource)); got != want {
 			t.Errorf("%q gave %q", packed, got)
 		}
 	}
 }
 
 func TestFieldsOfBothWidths(t *testing.T) {
-	got := fieldInstructions([]byte("a\x13 DDE x y \x14b\x15 \x13\x00A\x00 \x00B\x00\x15\x00"))
+	got := new(File).fieldInstructions([]byte("a\x13 DDE x y \x14b\x15 \x13\x00A\x00 \x00B\x00\x15\x00"))
 	if !slices.Equal(got, []string{"DDE x y", "A B"}) {
+		t.Errorf("%q", got)
+	}
+}
+
+func TestFieldsPastTheLimitAreStated(t *testing.T) {
+	for extra := range 2 {
+		var f File
+		if f.fieldInstructions([]byte(strings.Repeat("\x13A B\x15", maxFields+extra))); len(f.Unread) != extra {
+			t.Errorf("%d over: %q", extra, f.Unread)
+		}
+	}
+}
+
+func TestAStreamIsNotHiddenByAnotherOfItsName(t *testing.T) {
+	const name, sector = "\x01Ole10Native", miniSectorSize
+	data := strings.Repeat("a", sector) + strings.Repeat("b", sector)
+	f := &File{
+		Entries: []Entry{{Path: name, IsStream: true, Size: 5}, {Path: name, IsStream: true, Size: 5, start: 1}},
+		mini:    sectors{data: io.NewSectionReader(strings.NewReader(data), 0, 2*sector), size: sector},
+		byPath:  map[string]int{strings.ToLower(name): 1}, budget: 2 * sector,
+	}
+	if got := f.Packages(); len(got) != 2 || string(got[0].Data)+string(got[1].Data) != "ab" {
 		t.Errorf("%q", got)
 	}
 }
@@ -42,7 +65,7 @@ func FuzzRecords(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		_, _ = openAgile(data, data, "")
 		_, _ = openStandard(data, data, "")
-		_, _, _ = sourceOffsets(data), fieldInstructions(data), MalformedEquation(data)
+		_, _, _ = sourceOffsets(data), new(File).fieldInstructions(data), MalformedEquation(data)
 		if got := decompressVBA(data, 1000); len(got) > 64<<10 {
 			t.Errorf("%d bytes came out", len(got))
 		}

@@ -7,7 +7,8 @@ import (
 	"strings"
 )
 
-const maxSource = 32 << 20
+// MaxSource bounds the VBA of one document.
+const MaxSource = 32 << 20
 
 // Module is the source of a VBA module, without its Attribute lines.
 type Module struct{ Name, Source string }
@@ -15,11 +16,11 @@ type Module struct{ Name, Source string }
 // Modules returns the source of every VBA project in the file.
 func (f *File) Modules() []Module {
 	var modules []Module
-	budget := maxSource
+	budget := MaxSource
 	expand := func(compressed []byte) []byte {
 		data := decompressVBA(compressed, budget)
 		if budget -= len(data); budget <= 0 {
-			note(&f.Unread, fmt.Sprintf("its macros are past the limit of %d MiB", maxSource>>20))
+			note(&f.Unread, fmt.Sprintf("its macros are past the limit of %d MiB", MaxSource>>20))
 		}
 		return data
 	}
@@ -36,7 +37,7 @@ func (f *File) Modules() []Module {
 		if project == nil || !entry.IsStream || name == "dir" || name == "_vba_project" || strings.HasPrefix(name, "__srp_") {
 			continue
 		}
-		data := f.Bytes(entry.Path)
+		data := f.read(entry)
 		offset, listed := project[name]
 		if !listed || offset >= len(data) || data[offset] != 1 {
 			// The project does not say where the source is, but it always starts with the same word.

@@ -2,6 +2,7 @@ package ole
 
 import (
 	"bytes"
+	"fmt"
 	"strings"
 )
 
@@ -30,7 +31,7 @@ func (f *File) Word() Text {
 	if flags&secondTable != 0 {
 		table = "1Table"
 	}
-	text := Text{Fields: fieldInstructions(data)}
+	text := Text{Fields: f.fieldInstructions(data)}
 	if in := fields(f.Bytes(table)); le.Uint32(data[associationsAt+4:]) > 0 {
 		in.take(int(le.Uint32(data[associationsAt:])))
 		if in.number(2) == 0xffff {
@@ -43,9 +44,9 @@ func (f *File) Word() Text {
 }
 
 // fieldInstructions finds text between a field's marks, whether it is stored in one byte a character or two.
-func fieldInstructions(data []byte) (found []string) {
+func (f *File) fieldInstructions(data []byte) (found []string) {
 	const begin, longest = "\x13", 4096
-	for len(found) < maxFields {
+	for {
 		_, rest, ok := bytes.Cut(data, []byte(begin))
 		if !ok {
 			break
@@ -56,6 +57,10 @@ func fieldInstructions(data []byte) (found []string) {
 		}
 		instruction := strings.TrimSpace(NarrowText(bytes.ReplaceAll(rest[:end], []byte{0}, nil)))
 		if end < len(rest) && (rest[end] == 1 || rest[end] >= 0x13 && rest[end] <= 0x15) && strings.Contains(instruction, " ") {
+			if len(found) == maxFields {
+				note(&f.Unread, fmt.Sprintf("it has more than the limit of %d fields", maxFields))
+				break
+			}
 			found = append(found, instruction)
 		}
 		data = rest[end:]

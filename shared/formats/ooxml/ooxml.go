@@ -97,7 +97,7 @@ func (p *reader) unread(reason string) {
 func (p *reader) load(name string, content io.Reader) ([]byte, error) {
 	head, err := io.ReadAll(io.LimitReader(content, headLen))
 	start := strings.TrimSpace(script.Text(head))
-	isXML := strings.HasPrefix(start, "<")
+	isXML := strings.HasPrefix(start, "<") || start == "" // blank space may come before the root, at any length
 	if err != nil || isXML && rootOf(start) == "worksheet" && !strings.Contains(name, "macro") ||
 		!isXML && !bytes.HasPrefix(head, []byte(ole.Signature)) && !strings.Contains(name, "macrosheets/") {
 		return nil, err

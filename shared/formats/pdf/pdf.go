@@ -83,7 +83,8 @@ func Parse(data []byte, passwords []string) *Document {
 	if f.Objects = len(f.byNumber); f.Objects == 0 {
 		f.unread("no object could be found in it")
 	}
-	return &f.Document
+	document := f.Document // a pointer into f would keep every object, and the data, in memory
+	return &document
 }
 
 func (f *file) checkFrame(data []byte) {

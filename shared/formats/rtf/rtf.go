@@ -136,6 +136,8 @@ func (p *parser) write(c byte) {
 		if s == &p.body && p.fromHTML && !p.current.rtfOnly {
 			p.page.data = append(p.page.data, c)
 		}
+	case s.kind != "" && len(p.Unread) == 0:
+		p.Unread = append(p.Unread, fmt.Sprintf("a field is past the limit of %d MiB", maxText>>20))
 	}
 }
 

@@ -34,6 +34,12 @@ func TestDecompress(t *testing.T) {
 	}
 }
 
+func TestAFieldOfPaddingIsStated(t *testing.T) {
+	if Parse([]byte(`{\rtf1{\fldinst `+strings.Repeat(" ", maxText)+`DDE a b}}`)).Unread == nil {
+		t.Error("nothing is stated")
+	}
+}
+
 func TestDeepNestingIsStated(t *testing.T) {
 	if Parse([]byte(strings.Repeat("{", maxNesting+1))).Unread == nil {
 		t.Error("nothing is stated")

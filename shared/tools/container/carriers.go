@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"tribunal/shared/formats/archive"
+	"tribunal/shared/formats/extent"
 	"tribunal/shared/formats/html"
 	"tribunal/shared/formats/iso"
 	"tribunal/shared/formats/lnk"
@@ -46,11 +47,10 @@ func (t *tree) members(n *node, visit archive.Visitor) error {
 	case kind == "pe":
 		return programFiles(n, visit)
 	case (kind == "elf" || kind == "macho") && !endsAsZip(n):
-		overlay := unixOverlay(n)
-		return appended("overlay", io.NewSectionReader(n.content, overlay.Offset, overlay.Size), visit)
+		return appended("overlay", n.content, unixOverlay(n.content, n.Size), visit)
 	case kind == "lnk":
 		if shortcut, err := lnk.Read(n.content, n.Size); err == nil {
-			return appended("appended", io.NewSectionReader(n.content, shortcut.End, n.Size-shortcut.End), visit)
+			return appended("appended", n.content, extent.Extent{Offset: shortcut.End, Size: n.Size - shortcut.End}, visit)
 		}
 		return nil
 	case isScript(n.Identity) || oneOf(kind, "html svg text xml"):
@@ -100,9 +100,7 @@ func endsAsZip(n *node) bool {
 }
 
 func (n *node) read(offset, length int64) []byte {
-	data := make([]byte, max(min(length, n.Size-offset), 0))
-	got, _ := n.content.ReadAt(data, offset)
-	return data[:got]
+	return extent.Extent{Offset: offset, Size: n.Size - offset}.Bytes(n.content, length)
 }
 
 // load reads a document whose parser needs it in memory.
@@ -240,10 +238,12 @@ func (t *tree) oleObjects(n *node, visit archive.Visitor) error {
 	return nil
 }
 
+const maxNoteSize = 256 << 20
+
 // noteFiles finds the files in a OneNote section by the GUID that precedes each.
 func (t *tree) noteFiles(n *node, visit archive.Visitor) error {
 	const mark, fieldsLen = "\xe7\x16\xe3\xbd\x65\x26\x11\x45\xa4\xc4\x8d\x4d\x0b\x7a\x9e\xac", 20
-	rest := t.load(n, rtf.MaxSize)
+	rest := t.load(n, maxNoteSize)
 	for i := 1; ; i++ {
 		if _, rest, _ = bytes.Cut(rest, []byte(mark)); len(rest) < fieldsLen {
 			return nil

@@ -12,6 +12,7 @@ import (
 	"tribunal/shared/formats/ole"
 	"tribunal/shared/formats/pe"
 	"tribunal/shared/routing"
+	"tribunal/shared/sample"
 )
 
 // maxLead is how far into appended data a file is sought, behind the settings of a self-extractor.
@@ -24,7 +25,7 @@ func programFiles(n *node, visit archive.Visitor) error {
 		return nil // the reader of programs reports it
 	}
 	for _, part := range file.Trailing {
-		if err := appended("overlay", io.NewSectionReader(n.content, part.Offset, part.Size), visit); err != nil {
+		if err := appended("overlay", n.content, part, visit); err != nil {
 			return err
 		}
 	}
@@ -41,27 +42,70 @@ func programFiles(n *node, visit archive.Visitor) error {
 	return nil
 }
 
-// appended visits the file that starts in the data's first mebibyte, if there is one.
-func appended(name string, data *io.SectionReader, visit archive.Visitor) error {
-	lead := make([]byte, min(data.Size(), maxLead))
-	_, _ = data.ReadAt(lead, 0)
+// appended visits the file that starts in the data's first mebibyte, if there is one. Programs that follow one
+// another are each a file: if each held all the later ones, the pack would read the last once for every one.
+func appended(name string, content io.ReaderAt, data extent.Extent, visit archive.Visitor) error {
+	file, id := firstFile(content, data)
+	for i := 1; isFile(id); i++ {
+		next, nextID := nextProgram(content, file, id)
+		file.Size -= next.Size
+		numbered := name
+		if i > 1 {
+			numbered = fmt.Sprintf("%s-%d", name, i)
+		}
+		if err := visit(archive.Plain(numbered, file.Reader(content))); err != nil {
+			return err
+		}
+		file, id = next, nextID
+	}
+	return nil
+}
+
+// firstFile returns the data from the first known signature on, or all of it.
+func firstFile(content io.ReaderAt, data extent.Extent) (extent.Extent, sample.Identity) {
+	id := routing.Identify(data.Reader(content), data.Size)
+	if isFile(id) && id.FileType != "zip" {
+		return data, id
+	}
+	lead := data.Bytes(content, maxLead)
 	start := len(lead)
 	for _, magic := range []string{"PK\x03\x04\x0a\x00", "PK\x03\x04\x14\x00", "7z\xbc\xaf\x27\x1c", "Rar!\x1a\x07", "MSCF\x00\x00\x00\x00", "MZ\x90\x00\x03\x00", "%PDF-1.", ole.Signature} {
 		if at := bytes.Index(lead[:start], []byte(magic)); at >= 0 {
 			start = at
 		}
 	}
-	if head := routing.Identify(data, data.Size()); start == len(lead) || isFile(head) && head.FileType != "zip" {
-		start = 0
+	if start == len(lead) {
+		return data, id
 	}
-	return ifFile(name, io.NewSectionReader(data, int64(start), data.Size()-int64(start)), visit)
+	data = extent.Extent{Offset: data.Offset + int64(start), Size: data.Size - int64(start)}
+	return data, routing.Identify(data.Reader(content), data.Size)
 }
 
-func unixOverlay(n *node) extent.Extent {
-	if file, err := elf.Read(n.content, n.Size); err == nil {
+// nextProgram returns the end of a program's bytes if that is another program, and otherwise nothing.
+func nextProgram(content io.ReaderAt, file extent.Extent, id sample.Identity) (extent.Extent, sample.Identity) {
+	var last extent.Extent
+	switch id.FileType {
+	case "pe":
+		if program, err := pe.Read(file.Reader(content), file.Size); err == nil && len(program.Trailing) > 0 {
+			last = program.Trailing[len(program.Trailing)-1]
+		}
+	case "elf", "macho":
+		last = unixOverlay(file.Reader(content), file.Size)
+	}
+	if last.Offset > 0 && last.End() == file.Size {
+		last.Offset += file.Offset
+		if next, nextID := firstFile(content, last); oneOf(nextID.FileType, "pe elf macho") {
+			return next, nextID
+		}
+	}
+	return extent.Extent{}, sample.Identity{}
+}
+
+func unixOverlay(r io.ReaderAt, size int64) extent.Extent {
+	if file, err := elf.Read(r, size); err == nil {
 		return file.Overlay
 	}
-	if file, err := macho.Read(n.content, n.Size); err == nil {
+	if file, err := macho.Read(r, size); err == nil {
 		return file.Overlay
 	}
 	return extent.Extent{}

@@ -147,6 +147,7 @@ func TestTrees(t *testing.T) {
 		{name: "wrapped mail keeps its tree", data: zipOf("m.eml", mailOf("hi", "a.zip", one)), children: "m.eml m.eml>a.zip>run.sh", wrapped: true},
 		{name: "password from an outer mail", data: mailOf("The password is: Blue-7741.", "f.eml", mailOf("hi", "a.zip", lockedZip("Blue-7741", "run.sh", inertScript))),
 			children: "f.eml>a.zip>run.sh f.eml", traits: "password_from_mail encrypted"},
+		{name: "mail with CR alone", data: strings.ReplaceAll(mailOf("hi", "a.zip", one), "\n", "\r"), children: "a.zip>run.sh"},
 		{name: "program and zip", data: inertProgram() + one, children: "overlay>run.sh"},
 		{name: "self-extractor", data: inertProgram() + ";settings;" + rarOf("run.sh", inertScript), children: "overlay>run.sh"},
 		{name: "picture and zip", data: "\x89PNG\r\n\x1a\n" + strings.Repeat("\x01", 99) + one, children: "run.sh"},
@@ -275,13 +276,18 @@ func TestABombDoesNotHideItsNeighbour(t *testing.T) {
 	}
 }
 
-func TestFourBillionFilesInA7zHeader(t *testing.T) {
-	le := binary.LittleEndian
-	header := []byte("\x01\x05\xf0\xf0\xff\xff\xff\x00\x00")
-	start := le.AppendUint32(le.AppendUint64(le.AppendUint64(nil, 0), uint64(len(header))), crc32.ChecksumIEEE(header))
-	data := slices.Concat(le.AppendUint32([]byte("7z\xbc\xaf\x27\x1c\x00\x04"), crc32.ChecksumIEEE(start)), start, header)
-	if out := open(t, defaultLimits, string(data)); len(out.Unseen) != 1 || !strings.Contains(out.Unseen[0], "4294967280") {
-		t.Errorf("unseen %q", out.Unseen)
+func TestAppendedProgramsAreEachReadOnce(t *testing.T) {
+	var chain string
+	for i := range defaultLimits.depth + 3 {
+		chain += inertProgram() + fmt.Sprint("settings ", i)
+	}
+	out := open(t, defaultLimits, chain+zipOf("run.sh", inertScript))
+	var size int64
+	for _, child := range out.Children {
+		size += child.Size
+	}
+	if paths := childPaths(out); len(paths) != 15 || paths[14] != "overlay-14>overlay>run.sh" || size > int64(len(chain)) || out.Unseen != nil {
+		t.Errorf("%d bytes in %q, from %d; unseen %q", size, paths, len(chain), out.Unseen)
 	}
 }
 

@@ -74,6 +74,8 @@ func mailTool() tools.Tool {
 type mailReader struct {
 	findings
 	pending []*mail.Message
+	// links counts those of all the messages, listed or not.
+	links int
 }
 
 func readMail(_ context.Context, file *tools.File, _ tools.NoArgs) (out Mail, err error) {
@@ -85,15 +87,13 @@ func readMail(_ context.Context, file *tools.File, _ tools.NoArgs) (out Mail, er
 		return out, damaged("Outlook message", err)
 	}
 	out.Message = r.read(message, "")
-	links := len(out.Links)
 	// Reading one message may add those that it forwards in turn.
 	for len(out.Forwarded) < len(r.pending) {
 		i := len(out.Forwarded)
 		out.Forwarded = append(out.Forwarded, r.read(r.pending[i], fmt.Sprintf("forwarded mail %d", i+1)))
-		links += len(out.Forwarded[i].Links)
 	}
 	out.Facts = r.facts(fmt.Sprintf("A mail from %q about %q", text.Clip(out.From, 80), text.Clip(out.Subject, 80)),
-		counted(len(message.Attachments), "attachment"), counted(len(out.Forwarded), "forwarded mail"), counted(links, "link")+when(links > 0, " (not visited)"))
+		counted(len(message.Attachments), "attachment"), counted(len(out.Forwarded), "forwarded mail"), counted(r.links, "link")+when(r.links > 0, " (not visited)"))
 	return out, nil
 }
 
@@ -199,6 +199,7 @@ func (r *mailReader) readLinks(page *html.Document, plain, where string) (links 
 		}
 		seen[target] = true
 	}
+	r.links += len(links)
 	return listed(links)
 }
 

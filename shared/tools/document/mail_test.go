@@ -1,7 +1,9 @@
 package document
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"tribunal/shared/tools/tooltest"
@@ -19,5 +21,15 @@ func TestAMailThatIsForwardedTwiceIsRead(t *testing.T) {
 	}
 	if link := got.Forwarded[1].Links[0]; link.Target != "https://keep.mailbox-quota.test/signin" || !slices.Equal(link.WrappedBy, []string{"Safe Links"}) {
 		t.Errorf("%+v", link)
+	}
+}
+
+func TestTheSummaryCountsLinksThatAreNotListed(t *testing.T) {
+	data := []byte("From: a@example.com\nTo: b@example.com\nSubject: links\n\n")
+	for i := range maxListed + 5 {
+		data = fmt.Appendf(data, "https://example.com/%d\n", i)
+	}
+	if got := tooltest.Run[Mail](t, mailTool(), fileOf(t, data), ""); len(got.Links) != maxListed || !strings.Contains(got.Summary, "205 links") {
+		t.Errorf("%d links: %s", len(got.Links), got.Summary)
 	}
 }

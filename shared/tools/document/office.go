@@ -1,6 +1,7 @@
 package document
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -39,6 +40,8 @@ type officeReader struct {
 	findings
 	out     Office
 	modules []ole.Module
+	// sourceBytes counts the VBA of all the compound files in the document.
+	sourceBytes int
 }
 
 func officeTool() tools.Tool {
@@ -91,9 +94,7 @@ func (r *officeReader) external(link ooxml.Relationship) {
 
 // readCompound reads the document itself, or a part of a package. Embedded documents are unpack's children.
 func (r *officeReader) readCompound(part string, file *ole.File) {
-	if len(r.modules) < 50*maxListed {
-		r.modules = append(r.modules, file.Modules()...)
-	}
+	r.addModules(file)
 	for _, object := range file.Packages() {
 		r.out.Embedded = append(r.out.Embedded, object.Name)
 		r.trait("office.packaged_file", part, object.Name, object.Source)
@@ -111,6 +112,18 @@ func (r *officeReader) readCompound(part string, file *ole.File) {
 	r.unseen(file.Unread...)
 }
 
+func (r *officeReader) addModules(file *ole.File) {
+	if r.sourceBytes > ole.MaxSource {
+		r.unseen(fmt.Sprintf("its macros are past the limit of %d MiB", ole.MaxSource>>20))
+		return
+	}
+	for _, module := range file.Modules() {
+		if module.Source != "" {
+			r.modules, r.sourceBytes = append(r.modules, module), r.sourceBytes+len(module.Source)
+		}
+	}
+}
+
 func (r *officeReader) readBinaryDocument(file *ole.File) {
 	word, book := file.Word(), file.Excel()
 	r.readWorkbook(book)
@@ -121,7 +134,7 @@ func (r *officeReader) readBinaryDocument(file *ole.File) {
 	}
 	for _, object := range file.SlideObjects() {
 		r.out.Embedded = append(r.out.Embedded, object.Name)
-		if inner, err := ole.Open(strings.NewReader(string(object.Data)), int64(len(object.Data))); err == nil {
+		if inner, err := ole.Open(bytes.NewReader(object.Data), int64(len(object.Data))); err == nil {
 			r.readCompound(object.Name, inner)
 		}
 	}
@@ -153,9 +166,6 @@ var macroPatterns = sync.OnceValue(func() (p struct{ automatic, process, sheetCa
 func (r *officeReader) readMacros() {
 	var all strings.Builder
 	for _, module := range r.modules {
-		if module.Source == "" {
-			continue
-		}
 		r.out.Macros = append(r.out.Macros, Macro{module.Name, r.show(module.Source)})
 		r.trait("office.macro", "", module.Name)
 		all.WriteString(module.Source + "\n")
