@@ -74,9 +74,17 @@ func TestKeysAreReadAsPeopleSaveThem(t *testing.T) {
 	if err != nil || key.Verdicts[0] != verdict.Malware || key.Techniques[0] != "T1055" {
 		t.Errorf("%+v, %v", key, err)
 	}
+	key, err = parseKey([]byte(`{"version": 1, "verdicts": ["Malware"], "facts": [{"kind": "API", "value": "OpenProcess "}], "decoys": [" crl[.]trust[.]example"]}`))
+	r := Run{Verdict: verdict.Published{Rationale: "OpenProcessToken", Indicators: published("http://crl.trust.example/a.crl")}}
+	if row := Score("a", key, r); err != nil || len(row.Facts.Found) != 0 || len(row.WrongFacts) != 1 {
+		t.Errorf("%+v, %v", row, err)
+	}
 	for text, want := range map[string]string{
-		``:                                    "smallest key",
+		``:                                    "empty or cut off; the smallest key",
+		"{\"version\": 1,\n}":                 "line 2: invalid character",
+		"{\n\"version\": \"1\"}":              "line 2: version cannot be a JSON string",
 		`{"verdicts": ["Benign"]}`:            "version",
+		`{"version": 2, "weights": {}}`:       "upgrade",
 		`{"version": 1}`:                      "verdicts",
 		`{"version": 1, "verdict": "Benign"}`: "unknown field",
 		`{"version": 1, "verdicts": ["bad"]}`: "no verdict",

@@ -3,17 +3,21 @@ package eval
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
 
 	"tribunal/shared/eval/answer"
+	"tribunal/shared/ioc"
 	"tribunal/shared/usertext"
 	"tribunal/shared/verdict"
+	"tribunal/shared/version"
 )
 
 // FormatVersion is the version of the scores.
@@ -45,10 +49,13 @@ func parseKey(raw []byte) (answer.Key, error) {
 	if err != nil {
 		return key, err
 	}
+	if _, err := version.Decode[struct{}]("the key", text, answer.Version); errors.Is(err, version.ErrLater) {
+		return key, err
+	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&key); err != nil {
-		return key, fmt.Errorf(`%w; the smallest key is {"version": 1, "verdicts": ["Benign"]}`, err)
+		return key, fmt.Errorf(`%s; the smallest key is {"version": 1, "verdicts": ["Benign"]}`, explainJSON(text, err))
 	}
 	switch {
 	case decoder.More():
@@ -67,6 +74,12 @@ func parseKey(raw []byte) (answer.Key, error) {
 		}
 		key.Verdicts[i] = name
 	}
+	for i, fact := range key.Facts {
+		key.Facts[i].Kind, key.Facts[i].Value = strings.ToLower(strings.TrimSpace(fact.Kind)), strings.TrimSpace(fact.Value)
+	}
+	for i, decoy := range key.Decoys {
+		key.Decoys[i] = ioc.Refang(strings.TrimSpace(decoy))
+	}
 	techniqueID := regexp.MustCompile(`^T\d{4}(\.\d{3})?$`)
 	for _, ids := range [][]string{key.Techniques, key.Plausible} {
 		for i, id := range ids {
@@ -76,4 +89,19 @@ func parseKey(raw []byte) (answer.Key, error) {
 		}
 	}
 	return key, nil
+}
+
+// explainJSON restates the decoder's complaint with its line, and without Go's names.
+func explainJSON(text []byte, err error) string {
+	lineOf := func(offset int64) int { return 1 + bytes.Count(text[:min(int(offset), len(text))], []byte("\n")) }
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Sprintf("line %d: %v (JSON has no comments, no comma after the last item, and no Markdown fence)", lineOf(syntax.Offset), err)
+	}
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Sprintf("line %d: %s cannot be a JSON %s", lineOf(mismatch.Offset), cmp.Or(mismatch.Field, "the key"), mismatch.Value)
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return "the file is empty or cut off"
+	}
+	return strings.TrimPrefix(err.Error(), "json: ")
 }

@@ -130,24 +130,32 @@ func (l Library) Pack() (pack.Steps, error) {
 
 // prompt reads a prompt from beside the team's file, from the home, or from the built-in ones.
 func (l Library) prompt(dir, name string) (string, error) {
-	var text []byte
-	err := fs.ErrNotExist
+	var raw []byte
+	path, err := name, fs.ErrNotExist
 	if filepath.IsAbs(name) {
-		text, err = readFile(name)
+		raw, err = readFile(path)
 	} else if dir != "" {
-		text, err = readFile(filepath.Join(dir, name))
+		path = filepath.Join(dir, name)
+		raw, err = readFile(path)
 	}
 	name = strings.TrimPrefix(filepath.ToSlash(name), "prompts/")
 	if errors.Is(err, fs.ErrNotExist) {
-		_, text, err = l.readOwn("prompts", name)
+		path, raw, err = l.readOwn("prompts", name)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		text, err = prompts.Files.ReadFile(name)
+		raw, err = prompts.Files.ReadFile(name)
 	}
-	if err == nil {
-		text, err = usertext.Decode(text)
+	if err != nil {
+		return "", err
 	}
-	return strings.TrimSpace(string(text)), err
+	if raw, err = usertext.Decode(raw); err != nil {
+		return "", fmt.Errorf("%s: %w", path, err)
+	}
+	text := strings.TrimSpace(string(raw))
+	if text == "" {
+		return "", fmt.Errorf("the prompt file %s is empty; write the prompt in it, or remove it", path)
+	}
+	return text, nil
 }
 
 // texts reads the prompts that belong to no one agent.

@@ -149,8 +149,6 @@ func (p *parser) prompt(declared declaration) string {
 		p.fail(node, "there is no prompt file %q beside the team, in the home's prompts folder, or built in", node.Value)
 	case err != nil:
 		p.fail(node, "%v", err)
-	case text == "":
-		p.fail(node, "the prompt file %q is empty", node.Value)
 	}
 	return text
 }

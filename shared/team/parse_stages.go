@@ -45,6 +45,7 @@ func (p *parser) stages(root *yaml.Node, nodes []*yaml.Node) {
 	stages = p.withPackFirst(stages)
 	for i := range stages {
 		p.link(&stages[i], stages)
+		p.checkMediator(stages[i], stages)
 	}
 	if len(p.problems) == 0 {
 		p.order(stages)
@@ -140,6 +141,20 @@ func (p *parser) withPackFirst(stages []written) []written {
 	}
 	implied := written{Stage: Stage{Key: key, Kind: Triage, Mode: Auto, InjectUpstream: InjectFindings}, at: stages[0].at}
 	return append([]written{implied}, stages...)
+}
+
+// checkMediator refuses a mediator that also files claims, since its revision and its mediation would be one conversation.
+func (p *parser) checkMediator(stage written, all []written) {
+	if stage.Kind != Debate || len(stage.Agents) != 1 {
+		return
+	}
+	mediator := stage.Agents[0]
+	files := func(agent string) bool {
+		return agent == mediator || slices.Contains(p.team.Delegates(agent), mediator)
+	}
+	if slices.ContainsFunc(all, func(other written) bool { return other.Kind.HasAnalysts() && slices.ContainsFunc(other.Agents, files) }) {
+		p.fail(stage.at, "%s is an analyst, and cannot mediate its own debate; leave agents out, or name another", mediator)
+	}
 }
 
 // link checks that the stages that a stage depends on, or reads in its condition, exist.

@@ -84,12 +84,25 @@ func TestABrokenTeamIsRefusedWithItsFileAndLine(t *testing.T) {
 		first + "agents:\n  static: {model: gpt}\n":                                                                  `mine.yaml:4: "gpt" names no model`,
 		first + "agents:\n  static: {tools: [ask_static]}\n":                                                         "mine.yaml:4: static delegates too",
 		first + "pack: {steps: [xray]}\n":                                                                            `mine.yaml:3: there is no tool "xray"`,
-		first + "version: 2\n":                                                                                       "mine.yaml:3: this team is for a later version",
-		"":                                                                                                           "mine.yaml:1: a team needs from 1",
+		first + "  - {key: b, kind: debate, agents: [static]}\n":                                                     "mine.yaml:3: static is an analyst",
+		first + "version: 2\n": "mine.yaml:3: this team is for a later version",
+		"":                     "mine.yaml:1: a team needs from 1",
 	} {
 		_, err := library(t).Load(write(t, filepath.Join(t.TempDir(), "mine.yaml"), text))
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestAnOverrideThatHoldsNoPromptIsRefusedByItsPath(t *testing.T) {
+	for _, name := range []string{"rules.md", "judge.md"} {
+		for _, text := range []string{" \r\n", "PK\x03\x04\x00\x00 a document"} {
+			l := library(t)
+			path := write(t, filepath.Join(l.Home, "prompts", name), text)
+			if _, err := l.Named(team.Default); err == nil || !strings.Contains(err.Error(), path) {
+				t.Errorf("%s holding %q: %v", name, text, err)
+			}
 		}
 	}
 }

@@ -3,6 +3,7 @@
 package terms
 
 import (
+	"cmp"
 	_ "embed"
 	"slices"
 	"strings"
@@ -98,7 +99,7 @@ func Of(words []string) []Term {
 			}
 		}
 	}
-	slices.SortFunc(found, func(a, b Term) int { return int(int64(a.Hash) - int64(b.Hash)) })
+	slices.SortFunc(found, func(a, b Term) int { return cmp.Compare(a.Hash, b.Hash) })
 	return slices.Compact(found)
 }
 
