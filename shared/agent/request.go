@@ -126,8 +126,13 @@ func (c *conversation) request() model.Request {
 		replied[len(replied)-1].CacheAfter = i >= len(c.Turns)-2 && !c.OneTurn
 		messages = append(messages, model.Message{Role: model.Assistant, Blocks: spoken(turn.Said.Blocks, i < shed)}, model.Message{Role: model.User, Blocks: replied})
 	}
+	offered := c.Opening.Tools
+	// Not every model takes a forced choice of tool, and every one takes a list of one.
+	if c.onLastChance() {
+		offered = offered[len(offered)-1:]
+	}
 	return model.Request{
-		Speaker: c.Speaker, Tools: c.Opening.Tools, System: prompt.System, Messages: messages,
+		Speaker: c.Speaker, Tools: offered, System: prompt.System, Messages: messages,
 		MaxTokens: c.limits(0).outputTokens,
 	}
 }

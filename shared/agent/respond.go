@@ -197,10 +197,9 @@ func (c *conversation) filed() int {
 	return 1 + slices.IndexFunc(c.Turns, func(turn Turn) bool { return turn.Reply.Attempt != nil })
 }
 
-// press tells an agent to file when the budget or its turns run out, and ends one that was told and did not.
+// press tells an agent to file when the budget or its turns run out, and ends one that was told twice and did not.
 func (c *conversation) press(ctx context.Context, reply Reply) (Reply, error) {
 	number := len(c.Turns) + 1
-	told := c.timesTold()
 	switch filed := c.filed(); {
 	case reply.Attempt != nil:
 		return reply, nil
@@ -209,7 +208,7 @@ func (c *conversation) press(ctx context.Context, reply Reply) (Reply, error) {
 			reply.End = Answered
 		}
 		return reply, nil
-	case told > 1, told == 1 && !c.ToldTwice:
+	case c.onLastChance():
 		if reply.Warning == "" {
 			reply.End, reply.Cause = OverBudget, "it was told to file, because its turns or the run's budget had run out, and did not"
 		}
@@ -227,7 +226,8 @@ func (c *conversation) press(ctx context.Context, reply Reply) (Reply, error) {
 	return reply, err
 }
 
-func (c *conversation) timesTold() int {
+// onLastChance reports whether the agent has been told twice to file, and has not.
+func (c *conversation) onLastChance() bool {
 	times := 0
 	if c.Hurried {
 		times++
@@ -237,7 +237,7 @@ func (c *conversation) timesTold() int {
 			times++
 		}
 	}
-	return times
+	return times > 1 && c.filed() == 0
 }
 
 func (c *conversation) notice(name string) string {

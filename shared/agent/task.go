@@ -36,8 +36,6 @@ type Task struct {
 	MaxTurns int
 	// OneTurn marks a task that rarely takes a second turn, whose own part is therefore not worth caching.
 	OneTurn bool
-	// ToldTwice marks a task that the run cannot do without. Told to file, it is told once more before it is stopped.
-	ToldTwice bool
 	// Notices are the loop's own words, by name.
 	Notices func(name string) string
 	// Budget says how near the run is to its budget.
@@ -119,7 +117,7 @@ const (
 	NoAnswer  End = "no_answer"
 	Repeating End = "repeating"
 	OutOfRoom End = "context_overflow"
-	// OverBudget also ends an analyst that was told to file at its turn limit and did not.
+	// OverBudget also ends an analyst that was twice told to file at its turn limit and did not.
 	OverBudget End = "over_budget"
 	Failed     End = "failed"
 )

@@ -93,7 +93,7 @@ func hold[Answer any](ctx context.Context, s *session, h hearing[Answer]) (casef
 		Check: func(ctx context.Context, answer json.RawMessage, sofar agent.Outcome) (agent.Review, error) {
 			return review(ctx, sofar, answer)
 		},
-		MaxTurns: s.maxTurns(h.role), OneTurn: h.role == casefile.Section, ToldTwice: h.role == casefile.Verdict,
+		MaxTurns: s.maxTurns(h.role), OneTurn: h.role == casefile.Section,
 		Notices: func(name string) string { return s.Team.Texts["notices/"+name] },
 		Budget:  func(ctx context.Context) (agent.Pressure, error) { return s.pressure(ctx, h.role) },
 		Tally:   s.tally,
