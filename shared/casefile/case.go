@@ -95,18 +95,41 @@ func (c Case) last(kind team.Kind) (team.Stage, bool) {
 	return team.Stage{}, false
 }
 
+// lastJudge returns the conversation of the last judge to sit.
+func (c Case) lastJudge() (Result, bool) {
+	for _, result := range slices.Backward(c.Results) {
+		if result.Role == Verdict {
+			return result, true
+		}
+	}
+	return Result{}, false
+}
+
+// Superseded reports whether a later answer has taken a conversation's place, so that the report does not show it.
+func (c Case) Superseded(result Result) bool {
+	switch result.Role {
+	case Claims:
+		standing, _ := c.Standing(result.Agent)
+		return len(result.Filings) > 0 && standing.Speaker != result.Speaker
+	case Verdict:
+		judge, _ := c.lastJudge()
+		return judge.Speaker != result.Speaker
+	case Section:
+		stage, _ := c.reportStage()
+		return stage.Key != result.Stage
+	}
+	return false
+}
+
 // Verdict returns the verdict that stands: that of the last judge to sit. If that judge failed there is
 // none, whatever an earlier one said.
 func (c Case) Verdict() verdict.Published {
-	for _, result := range slices.Backward(c.Results) {
-		if result.Role != Verdict {
-			continue
+	if judge, sat := c.lastJudge(); sat {
+		published := verdict.None("the judge gave no verdict: " + judge.Cause)
+		if judge.Verdict != nil {
+			published = *judge.Verdict
 		}
-		published := verdict.None("the judge gave no verdict: " + result.Cause)
-		if result.Verdict != nil {
-			published = *result.Verdict
-		}
-		published.Model = result.Model
+		published.Model = judge.Model
 		return published
 	}
 	for _, stage := range c.Stages {

@@ -1,6 +1,7 @@
 package casefile
 
 import (
+	"cmp"
 	"slices"
 
 	"tribunal/shared/claim"
@@ -38,17 +39,32 @@ func namesAddress(c claim.Claim) bool {
 	return slices.ContainsFunc(literal.In(c.Text, c.Indicators...), literal.Value.IsNetwork)
 }
 
+const notThisTeam = "This team does not write this section."
+
+// reportStage returns the stage whose sections stand, or else the line that says why none does.
+func (c Case) reportStage() (stage team.Stage, whyNot string) {
+	stage, held := c.last(team.Report)
+	judge, _ := c.lastJudge()
+	switch {
+	case held && c.Team.Position(stage.Key) > c.Team.Position(judge.Stage):
+		return stage, ""
+	case slices.ContainsFunc(c.Team.Stages, func(stage team.Stage) bool { return stage.Kind == team.Report }):
+		return team.Stage{}, "Not written: no report stage ran after the verdict."
+	}
+	return team.Stage{}, notThisTeam
+}
+
 // Narrative returns all of the reporter's sections, with one line for each that was not written.
 func (c Case) Narrative() []narrative.Section {
-	stage, held := c.last(team.Report)
+	stage, whyNot := c.reportStage()
 	published, claims := c.Verdict(), c.InForce()
 	var sections []narrative.Section
 	for _, key := range narrative.Keys {
 		section := narrative.Section{Key: key, Paragraphs: []narrative.Paragraph{}, Note: NothingToSay(key, published, claims)}
 		switch {
 		case section.Note != "":
-		case !held || !slices.Contains(stage.Sections, key):
-			section.Note = "This team does not write this section."
+		case !slices.Contains(stage.Sections, key):
+			section.Note = cmp.Or(whyNot, notThisTeam)
 		default:
 			result, _ := c.Result(model.Speaker{Stage: stage.Key, Agent: stage.Agents[0], Part: key})
 			if result.Section != nil && len(result.Section.Paragraphs) > 0 {

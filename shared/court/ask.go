@@ -81,6 +81,7 @@ func (s *session) ask(ctx context.Context, call agent.ToolCall) (agent.ToolReply
 	exchange := debate.Question{Failure: result.Failure()}
 	if result.Reply != nil {
 		exchange = *result.Reply
+		exchange.Unresolved = result.Unresolved
 	}
 	exchange.Analyst, exchange.Question = asked.Analyst, asked.Question
 	return agent.ToolReply{Text: brief.AnswerBlock.Block(exchange), Question: &exchange}, err

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"tribunal/shared/claim"
+	"tribunal/shared/finding"
 )
 
 // Mediation is the input of file_mediation.
@@ -113,8 +114,9 @@ type Question struct {
 	Question string   `json:"question"`
 	Answer   string   `json:"answer,omitempty"`
 	Evidence []string `json:"evidence,omitempty"`
-	// Failure says why there is no answer.
-	Failure string `json:"failure,omitempty"`
+	// Failure says why there is no answer, and Unresolved what the checks still hold against one.
+	Failure    string            `json:"failure,omitempty"`
+	Unresolved []finding.Finding `json:"unresolved,omitempty"`
 }
 
 // Revision is what code saw when an analyst answered the lines that named it.

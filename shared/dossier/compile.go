@@ -150,11 +150,12 @@ func validationOf(c casefile.Case, sections []narrative.Section) Validation {
 			speaker.Turn = retry.Turn
 			validation.Retries = append(validation.Retries, Retry{speaker, retry.Codes})
 		}
-		// A later filing of the analyst is checked whole, so it takes over what still stands.
-		if standing, _ := c.Standing(result.Agent); len(result.Filings) == 0 || standing.Speaker == result.Speaker {
-			for _, unresolved := range result.Unresolved {
-				validation.Unresolved = append(validation.Unresolved, Raised{result.Speaker, unresolved})
-			}
+		// A later answer is checked whole, so it takes over what still stands.
+		if c.Superseded(result) {
+			continue
+		}
+		for _, unresolved := range result.Unresolved {
+			validation.Unresolved = append(validation.Unresolved, Raised{result.Speaker, unresolved})
 		}
 		for _, late := range lateFindings(result, sections) {
 			validation.Leave(Raised{result.Speaker, late})

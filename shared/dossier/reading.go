@@ -7,23 +7,14 @@ import (
 
 	"tribunal/shared/ledger"
 	"tribunal/shared/model"
-	"tribunal/shared/sample"
 )
-
-// Submitted is the file as it arrived.
-func (d Dossier) Submitted() sample.Sample {
-	if d.Summary.WrappedIn != nil {
-		return *d.Summary.WrappedIn
-	}
-	return d.Summary.Sample
-}
 
 // Trail writes the way from the submitted file to a file inside it. It is empty for the submitted file itself.
 func (d Dossier) Trail(path []string) string {
 	if len(path) == 0 {
 		return ""
 	}
-	name := d.Submitted().Name
+	name := d.Summary.SubmittedFile().Name
 	if name == "" {
 		name = "the submitted file"
 	}
@@ -62,31 +53,46 @@ func (d Dossier) MadeUp() bool {
 	}
 	// A team's pack may lack that step. Every other reader of such a report opens its summary by saying so.
 	return slices.ContainsFunc(d.Evidence, func(entry ledger.Entry) bool {
-		return slices.Contains(d.Observers, entry.Tool) && strings.HasPrefix(entry.Facts().Summary, "Made-up report.")
+		return d.Observes(entry) && strings.HasPrefix(entry.Facts().Summary, "Made-up report.")
 	})
 }
 
+// OfAnotherFile reports whether the sandbox report states a hash that is not the sample's.
+func (d Dossier) OfAnotherFile() bool {
+	var report struct {
+		OtherFile bool `json:"other_file"`
+	}
+	d.Output("sandbox_sections", &report)
+	return report.OtherFile
+}
+
+// Replayed reports whether the agents' turns came from a recording.
+func (d Dossier) Replayed() bool { return strings.HasPrefix(d.Summary.Model, model.Replay+":") }
+
 // Authorship says who wrote the run's judgements. Every output carries it.
 func (d Dossier) Authorship() string {
-	replayed := strings.HasPrefix(d.Summary.Model, model.Replay+":")
 	switch {
-	case d.Summary.Label != "" && replayed:
+	case d.Summary.Label != "" && d.Replayed():
 		return "This run is a replay of rule-based agents' turns (" + d.Summary.Label + ")."
 	case d.Summary.Label != "":
 		return "Rule-based agents wrote this (" + d.Summary.Label + ")."
-	case replayed:
+	case d.Replayed():
 		return "This run is a replay of model-written turns (" + d.Summary.Model + "). No model was called."
 	}
 	var models []string
 	for _, conversation := range d.Summary.Conversations {
-		if conversation.Model != model.Offline && conversation.Model != "" && !slices.Contains(models, conversation.Model) {
+		if conversation.Model != model.Offline && conversation.Turns > 0 && !slices.Contains(models, conversation.Model) {
 			models = append(models, conversation.Model)
 		}
 	}
 	if len(models) == 0 {
-		models = []string{d.Summary.Model}
+		return "No language model answered, so none wrote any of this."
 	}
-	return "Model-written (" + strings.Join(models, ", ") + "), and checked by code against the ledger."
+	authors := "Model-written (" + strings.Join(models, ", ") + ")"
+	if d.Verdict.Model == model.Offline || slices.ContainsFunc(d.Claims.Filings, func(f Filing) bool { return f.Latest && f.Model == model.Offline }) {
+		authors += " in part, with the rest by rule-based agents"
+	}
+	return authors + ". Code checked its claims and verdict against the ledger."
 }
 
 // Marking is the run's TLP marking, such as "TLP:AMBER". A run without one is amber.
@@ -95,12 +101,4 @@ func (d Dossier) Marking() string {
 		return "TLP:AMBER"
 	}
 	return "TLP:" + strings.ToUpper(d.Summary.TLP)
-}
-
-// Basis words the difference between what was seen to happen and what was only read.
-func Basis(observed bool) string {
-	if observed {
-		return "observed"
-	}
-	return "read from the file"
 }

@@ -79,13 +79,13 @@ func layerOf(d dossier.Dossier, domain string, techniques []verdict.Technique) l
 	l := layer{
 		Name: fmt.Sprintf("Tribunal %.12s", d.Summary.Sample.SHA256), Versions: layerVersions{release, "5.1.0", "4.5"}, Domain: domain,
 		Description: inert.Text(cmp.Or(d.Verdict.Name(), "No verdict") + ". " + d.Authorship()), Techniques: []cell{},
-		Legend:   []legendItem{{dossier.Basis(true), observedColour}, {dossier.Basis(false), staticColour}},
+		Legend:   []legendItem{{dossier.Observed, observedColour}, {"not observed", staticColour}},
 		Metadata: []metadatum{{"run", d.Summary.RunID}, {"sha256", d.Summary.Sample.SHA256}, {"marking", d.Marking()}},
 	}
 	for _, technique := range techniques {
 		c := cell{
 			ID: technique.ID, Score: 1, Colour: staticColour, Enabled: true,
-			Comment: inert.Text(dossier.Basis(technique.Observed) + ": " + strings.Join(slices.Concat(technique.Claims, technique.Evidence), ", ")),
+			Comment: inert.Text(d.Basis(technique.Observed, technique.Evidence) + ": " + strings.Join(slices.Concat(technique.Claims, technique.Evidence), ", ")),
 		}
 		if technique.Observed {
 			c.Score, c.Colour = 2, observedColour

@@ -9,6 +9,7 @@ import (
 
 	"tribunal/shared/ledger"
 	"tribunal/shared/literal"
+	"tribunal/shared/plural"
 	"tribunal/shared/run"
 	"tribunal/shared/sample"
 )
@@ -41,8 +42,6 @@ func (f *facts) copyFrom(c *composer, name, value string, entries ...string) {
 // sandboxRecord is the part of the output of sandbox_sections that the report shows.
 type sandboxRecord struct {
 	Format      string   `json:"format"`
-	MadeUp      bool     `json:"made_up"`
-	OtherFile   bool     `json:"other_file"`
 	Recorded    []string `json:"recorded"`
 	NotRecorded []string `json:"not_recorded"`
 	Errors      []string `json:"sandbox_errors"`
@@ -52,7 +51,7 @@ type sandboxRecord struct {
 
 func (c *composer) sandbox() (record sandboxRecord, found bool) {
 	entry, found := c.Output("sandbox_sections", &record)
-	record.entry, record.MadeUp = entry.ID, c.MadeUp()
+	record.entry = entry.ID
 	return record, found
 }
 
@@ -63,20 +62,23 @@ func (c *composer) scope() []Fact {
 	if len(s.Children) > 0 {
 		examined += ", and " + count(len(s.Children), "file") + " from inside it"
 	}
+	if !slices.ContainsFunc(c.Evidence, func(entry ledger.Entry) bool { return entry.OK }) {
+		examined = "Only the file's name, size and type: no tool gave any output"
+	}
 	f.add("Examined", examined+".")
 	if record, found := c.sandbox(); found {
 		text := "A report (" + record.Format + ") that recorded " + cmp.Or(words(strings.Join(record.Recorded, ", ")), "nothing") + "."
-		if record.MadeUp {
+		if c.MadeUp() {
 			text += " It is made up."
 		}
-		if record.OtherFile {
+		if c.OfAnotherFile() {
 			text += " It is of another file."
 		}
 		f = append(f, Fact{Name: "Sandbox", Value: text, Support: Support{Citations: c.cite([]string{record.entry}).Citations}})
-	} else if slices.ContainsFunc(c.Evidence, func(entry ledger.Entry) bool { return entry.OK && c.observes(entry) }) {
+	} else if slices.ContainsFunc(c.Evidence, func(entry ledger.Entry) bool { return entry.OK && c.Observes(entry) }) {
 		f.add("Recorded activity", "What is marked as observed comes from the capture or the sandbox report that came with the file.")
 	} else {
-		f.add("Sandbox", "No sandbox report was read, so nothing here was observed: all of it was read from the file.")
+		f.add("Sandbox", "No sandbox report was read, so nothing here was observed.")
 	}
 	f.copyFrom(c, "Capture's SHA-256", s.Inputs.Pcap)
 	if s.Inputs.Passwords {
@@ -166,10 +168,10 @@ func (c *composer) record() []Fact {
 	s := c.Summary
 	f.copyFrom(c, "Run", s.RunID)
 	f.add("Finished", moment(s.Finished))
-	f.add("Spend", spent(s.Usage.Spend))
+	f.add("Spend", c.spent(s.Usage.Spend))
 	for _, name := range slices.Sorted(maps.Keys(s.Usage.ByAgent)) {
-		if spend := s.Usage.ByAgent[name]; spend.Calls > 0 {
-			f.add("Spend of "+name, spent(spend))
+		if spend := s.Usage.ByAgent[name]; spend.Calls > 0 && !c.Replayed() {
+			f.add("Spend of "+name, c.spent(spend))
 		}
 	}
 	raised := 0
@@ -182,9 +184,12 @@ func (c *composer) record() []Fact {
 	return f
 }
 
-func spent(spend run.Spend) string {
-	if spend.Calls == 0 {
-		return "No model was called."
+func (c *composer) spent(spend run.Spend) string {
+	switch {
+	case spend.Calls == 0:
+		return "Nothing: no language model answered."
+	case c.Replayed():
+		return "Nothing: " + plural.Phrase(spend.Calls, "turn was", "turns were") + " replayed."
 	}
 	cost := "cost unknown, since a model has no known price"
 	if spend.Dollars != nil {

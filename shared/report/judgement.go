@@ -7,7 +7,6 @@ import (
 
 	"tribunal/shared/attack"
 	"tribunal/shared/claim"
-	"tribunal/shared/dossier"
 	"tribunal/shared/export"
 	"tribunal/shared/finding"
 	"tribunal/shared/ioc"
@@ -81,9 +80,6 @@ type Paragraph struct {
 	Support
 }
 
-// inferred is the basis of a statement that cites a sandbox report or a capture, and is not marked observed.
-const inferred = "inferred"
-
 func (c *composer) sections() []Section {
 	var sections []Section
 	for _, written := range c.Sections {
@@ -93,21 +89,13 @@ func (c *composer) sections() []Section {
 			paragraph := Paragraph{Title: p.Title, Text: p.Text, Support: c.cite(p.Evidence, literal.In(p.Text)...)}
 			paragraph.Claims, paragraph.Findings = c.claimRefs(p.Claims), c.unresolved(fmt.Sprintf("%s, paragraph %d", written.Key, i+1))
 			if describes {
-				paragraph.Basis = basis(p.Observed, paragraph.Support)
+				paragraph.Basis = c.Basis(p.Observed, p.Evidence)
 			}
 			section.Paragraphs = append(section.Paragraphs, paragraph)
 		}
 		sections = append(sections, section)
 	}
 	return sections
-}
-
-// basis never says "read from the file" of a statement that cites nothing that read the file.
-func basis(observed bool, support Support) string {
-	if !observed && !slices.ContainsFunc(support.Citations, func(c *Citation) bool { return c.Tool != "" && !c.Observed }) {
-		return inferred
-	}
-	return dossier.Basis(observed)
 }
 
 // Indicator is a published indicator, in its plain form.
@@ -124,7 +112,7 @@ func (c *composer) indicators() []Indicator {
 	for _, published := range c.Verdict.Indicators {
 		support := c.cite(published.Evidence, literal.Of(published.Indicator))
 		support.Findings = c.unresolved(published.Value)
-		indicators = append(indicators, Indicator{published.Indicator, ioc.Defang(published.Indicator), published.Role, dossier.Basis(published.Observed), support})
+		indicators = append(indicators, Indicator{published.Indicator, ioc.Defang(published.Indicator), published.Role, c.Basis(published.Observed, published.Evidence), support})
 	}
 	return indicators
 }
@@ -161,7 +149,7 @@ func (c *composer) techniques() []Technique {
 		known, _ := c.Attack.Technique(published.ID)
 		technique := Technique{ID: published.ID, Name: published.Name, Support: c.cite(published.Evidence, values...), domain: known.Domain}
 		technique.Claims, technique.Findings = c.claimRefs(published.Claims), c.unresolved(published.ID)
-		technique.Basis = basis(published.Observed, technique.Support)
+		technique.Basis = c.Basis(published.Observed, published.Evidence)
 		for _, tactic := range c.Attack.Tactics(known.Domain) {
 			if slices.Contains(published.Tactics, tactic.ShortName) {
 				technique.Tactics = append(technique.Tactics, tactic.Name)

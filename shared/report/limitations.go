@@ -43,9 +43,8 @@ func (c *composer) notices() []string {
 		}
 	}
 	s := c.Summary
-	record, _ := c.sandbox()
-	add(record.MadeUp, madeUpNotice)
-	add(record.OtherFile, otherFileNotice)
+	add(c.MadeUp(), madeUpNotice)
+	add(c.OfAnotherFile(), otherFileNotice)
 	add(s.WrappedIn != nil, "The sample came wrapped in an archive that held nothing else: "+c.Trail(s.Sample.Path)+". This report is about the file inside.")
 	add(s.Sample.Size == 0, "The file is empty, so it took the neutral path: only the tools for any file ran.")
 	add(s.Sample.Size > 0 && s.Sample.FileType == sample.Unknown, "The file's type is unknown, so it took the neutral path: only the tools for any file ran.")
@@ -131,10 +130,10 @@ func bounds(budget run.Budget) string {
 func (c *composer) sandboxLimits() []string {
 	record, _ := c.sandbox()
 	var texts []string
-	if record.MadeUp {
+	if c.MadeUp() {
 		texts = append(texts, madeUpNotice)
 	}
-	if record.OtherFile {
+	if c.OfAnotherFile() {
 		texts = append(texts, otherFileNotice)
 	}
 	if len(record.NotRecorded) > 0 {

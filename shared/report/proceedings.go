@@ -54,7 +54,7 @@ func (c *composer) analysts() []Analyst {
 func (c *composer) claim(filed claim.Claim) Claim {
 	support := c.cite(filed.Evidence, literal.In(filed.Text, filed.Indicators...)...)
 	return Claim{
-		ID: filed.ID, Text: filed.Text, Confidence: filed.Confidence, Basis: basis(filed.IsObserved(), support),
+		ID: filed.ID, Text: filed.Text, Confidence: filed.Confidence, Basis: c.Basis(filed.IsObserved(), filed.Evidence),
 		Technique: filed.Technique, Ruling: filed.Ruling, Support: support,
 	}
 }
@@ -168,7 +168,9 @@ func (c *composer) line(line debate.NumberedLine) Line {
 func (c *composer) questions(asked []debate.Question) []Question {
 	var questions []Question
 	for _, q := range asked {
-		questions = append(questions, Question{q.Analyst, q.Question, q.Answer, q.Failure, c.cite(q.Evidence, literal.In(q.Answer)...)})
+		support := c.cite(q.Evidence, literal.In(q.Answer)...)
+		support.Findings = q.Unresolved
+		questions = append(questions, Question{q.Analyst, q.Question, q.Answer, q.Failure, support})
 	}
 	return questions
 }

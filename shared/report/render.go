@@ -30,8 +30,8 @@ var (
 	script string
 )
 
-func sharedFuncs() map[string]any {
-	return map[string]any{
+func sharedFuncs() texttemplate.FuncMap {
+	return texttemplate.FuncMap{
 		"words": words, "count": count, "bytes": byteSize, "percent": percent, "moment": moment, "sentence": sentence,
 		"describe": describe, "join": strings.Join, "lower": strings.ToLower, "next": func(i int) int { return i + 1 },
 	}
@@ -115,16 +115,24 @@ func renderMarkdown(r *Report) ([]byte, error) {
 
 var pageTemplate = sync.OnceValue(func() *htmltemplate.Template {
 	t := htmltemplate.Must(htmltemplate.New("report.html").Funcs(sharedFuncs()).Funcs(htmltemplate.FuncMap{
-		"show": shower(inert.Text), "meter": meter,
-		"tone": func(basis string) string {
-			return map[string]string{dossier.Basis(true): "observed", dossier.Basis(false): "static", inferred: inferred}[basis]
-		},
+		"show": shower(inert.Text), "meter": meter, "tone": tone,
 	}).ParseFS(templates, "templates/*.html"))
 	for _, part := range t.Templates() {
 		guard(part.Tree.Root)
 	}
 	return t
 })
+
+// tone is the style sheet's class for a basis.
+func tone(basis string) string {
+	switch basis {
+	case dossier.Observed:
+		return "observed"
+	case dossier.ReadFromFile:
+		return "static"
+	}
+	return "inferred"
+}
 
 // meter is the length of a share's bar, in percent.
 func meter(share *float64) float64 {

@@ -15,9 +15,11 @@ import (
 	"tribunal/shared/ioc"
 	"tribunal/shared/literal"
 	"tribunal/shared/model"
+	"tribunal/shared/narrative"
 	"tribunal/shared/run"
 	"tribunal/shared/sample"
 	"tribunal/shared/tools"
+	"tribunal/shared/toolserver"
 )
 
 func filesOf(t testing.TB, d dossier.Dossier) map[string][]byte {
@@ -62,6 +64,43 @@ func TestRarerCircumstances(t *testing.T) {
 	b.Debate.Rounds = []debate.Round{{Number: 1, Revisions: []debate.Revision{{Analyst: "static", DroppedValues: []string{"192.0.2.1"}}}}}
 	says(t, b.Dossier, "outer.zip › notes.txt", "type is unknown, so it took the neutral path", "is a replay", "is of another file",
 		"1 standing dispute", "They differ on the key", "static dropped without a word: 192[.]0[.]2[.]1")
+}
+
+func TestAReportSaysNoMoreThanTheRecordBearsOut(t *testing.T) {
+	says(t, dossiertest.Malware(t).Dossier, "does not check the values in an analyst's short report", "does not check the values in the mediator's words")
+
+	unanswered := dossiertest.NoVerdict(t)
+	unanswered.Summary.Conversations[0].Turns = 0
+	says(t, unanswered.Dossier, "No language model answered", "no tool gave any output")
+
+	mixed := dossiertest.NoVerdict(t)
+	mixed.Verdict.Model = model.Offline
+	says(t, mixed.Dossier, "with the rest by rule-based agents")
+
+	replayed := dossiertest.NoVerdict(t)
+	replayed.Summary.Model = "replay:earlier"
+	says(t, replayed.Dossier, "3 turns were replayed")
+}
+
+func TestABasisIsWhatTheCitedEntriesBearOut(t *testing.T) {
+	b := dossiertest.Benign(t)
+	read, ran := b.Entry("strings", "{}"), b.Entry("sandbox_network", "{}")
+	lookedUp, failed := b.Entry(toolserver.FileReport, "{}"), b.Failure("capa", tools.StatusFailed, "", "")
+	for _, c := range []struct {
+		marked bool
+		cited  []string
+		want   string
+	}{
+		{true, []string{read, ran}, dossier.Observed}, {true, []string{read}, dossier.Unconfirmed},
+		{false, []string{read, ran}, dossier.ReadFromFile}, {false, []string{ran, lookedUp, failed, "ev_0099"}, dossier.Inferred},
+	} {
+		b.Verdict.Indicators = nil
+		b.Indicator(ioc.Domain, "a.example.com", "", c.marked, c.cited...)
+		b.Write(narrative.ExecutionFlow, narrative.Paragraph{Observed: c.marked, Evidence: c.cited})
+		if r := compose(b.Dossier, nil); r.Indicators[0].Basis != c.want || r.Section(narrative.ExecutionFlow).Paragraphs[0].Basis != c.want {
+			t.Errorf("%+v: got %+v and %+v", c, r.Indicators, r.Section(narrative.ExecutionFlow))
+		}
+	}
 }
 
 func TestAMadeUpReportShowsWhicheverToolReadIt(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 
 	"tribunal/shared/claim"
 	"tribunal/shared/finding"
-	"tribunal/shared/ledger"
 	"tribunal/shared/literal"
 	"tribunal/shared/printable"
 )
@@ -46,13 +45,11 @@ func (c *composer) cite(ids []string, values ...literal.Value) Support {
 			continue
 		}
 		entry, _ := c.Evidence.Get(id)
-		citation := &Citation{Entry: id, Tool: entry.Tool, Observed: c.observes(entry), Number: len(c.citations), values: values}
+		citation := &Citation{Entry: id, Tool: entry.Tool, Observed: c.Observes(entry), Number: len(c.citations), values: values}
 		c.citations, support.Citations = append(c.citations, citation), append(support.Citations, citation)
 	}
 	return support
 }
-
-func (c *composer) observes(entry ledger.Entry) bool { return slices.Contains(c.Observers, entry.Tool) }
 
 func (c *composer) claimRefs(ids []string) []ClaimRef {
 	var refs []ClaimRef
@@ -109,7 +106,7 @@ func (c *composer) entries() []Entry {
 		}
 		entries = append(entries, Entry{
 			ID: entry.ID, Tool: entry.Tool, Agent: entry.Agent, From: c.Trail(entry.Target.Path), Status: words(string(entry.Status)),
-			Summary: printable.Clip(summary, maxSummary), Observed: c.observes(entry), Cited: cited[entry.ID],
+			Summary: printable.Clip(summary, maxSummary), Observed: c.Observes(entry), Cited: cited[entry.ID],
 		})
 	}
 	return entries

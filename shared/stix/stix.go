@@ -88,7 +88,7 @@ func (a *assembly) relate(source, relationship, target, description string) {
 
 // grounds says how a technique or an indicator is known. Platforms render descriptions as Markdown.
 func (a *assembly) grounds(observed bool, evidence []string) string {
-	text := "Basis: " + dossier.Basis(observed) + ". Evidence: " + strings.Join(evidence, ", ") + "."
+	text := "Basis: " + a.Basis(observed, evidence) + ". Evidence: " + strings.Join(evidence, ", ") + "."
 	if trails := a.Trails(evidence); len(trails) > 0 {
 		text += " From: " + strings.Join(trails, "; ") + "."
 	}
@@ -147,6 +147,9 @@ func (a *assembly) report() Object {
 	}
 	if a.MadeUp() {
 		paragraphs = append(paragraphs, "The sandbox report is made up, so nothing that is marked as observed really ran.")
+	}
+	if a.OfAnotherFile() {
+		paragraphs = append(paragraphs, "The sandbox report is of another file, so what is marked as observed may not be this sample's.")
 	}
 	paragraphs = slices.DeleteFunc(append(paragraphs, a.Authorship()), func(text string) bool { return text == "" })
 	for i := range paragraphs {

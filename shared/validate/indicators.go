@@ -28,6 +28,10 @@ func (c *Checker) indicators(name string, stated verdict.Stated, published *verd
 		})
 		published.Indicators = append(published.Indicators, verdict.Indicator{StatedIndicator: indicator, Observed: observed})
 	}
+	// A value that the judge listed twice is published if either listing holds.
+	published.DroppedIndicators = slices.DeleteFunc(published.DroppedIndicators, func(gone verdict.Dropped) bool {
+		return slices.ContainsFunc(published.Indicators, func(kept verdict.Indicator) bool { return kept.Value == gone.ID })
+	})
 	return findings
 }
 

@@ -1,8 +1,8 @@
 package validate
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"tribunal/shared/attack"
 	"tribunal/shared/claim"
@@ -12,7 +12,7 @@ import (
 
 func (c *Checker) techniques(stated verdict.Stated, claims []claim.Claim, published *verdict.Published) []finding.Finding {
 	var findings []finding.Finding
-	for _, named := range mergeRepeats(stated.Techniques) {
+	for _, named := range c.mergeRepeats(stated.Techniques) {
 		technique, problem := c.technique(named, claims)
 		if problem != nil {
 			findings = append(findings, *problem)
@@ -25,10 +25,14 @@ func (c *Checker) techniques(stated verdict.Stated, claims []claim.Claim, publis
 }
 
 // mergeRepeats joins the claims of a technique that the judge listed more than once.
-func mergeRepeats(stated []verdict.StatedTechnique) []verdict.StatedTechnique {
+func (c *Checker) mergeRepeats(stated []verdict.StatedTechnique) []verdict.StatedTechnique {
+	usual := func(id string) string {
+		known, _ := c.Attack.Technique(id)
+		return cmp.Or(known.ID, id)
+	}
 	var merged []verdict.StatedTechnique
 	for _, next := range stated {
-		if i := slices.IndexFunc(merged, func(t verdict.StatedTechnique) bool { return strings.EqualFold(t.ID, next.ID) }); i >= 0 {
+		if i := slices.IndexFunc(merged, func(t verdict.StatedTechnique) bool { return usual(t.ID) == usual(next.ID) }); i >= 0 {
 			merged[i].Claims = slices.Concat(merged[i].Claims, next.Claims)
 		} else {
 			merged = append(merged, next)

@@ -180,6 +180,17 @@ func TestASoundVerdictIsPublishedWhole(t *testing.T) {
 	}
 }
 
+func TestWhatIsStatedInTwoSpellingsIsPublishedOnceInTheUsualOne(t *testing.T) {
+	said := stated()
+	said.Severity = "High"
+	said.Techniques = append(said.Techniques, verdict.StatedTechnique{ID: " t1105", Claims: []string{"static-1"}})
+	said.Indicators = append(said.Indicators, verdict.StatedIndicator{Indicator: said.Indicators[0].Indicator, Evidence: []string{header}})
+	published, _ := checker(t).Verdict(said, []claim.Claim{sound()}, nil)
+	if published.Severity != "high" || len(published.Techniques) != 1 || len(published.Indicators) != 1 || len(published.DroppedIndicators) != 0 {
+		t.Errorf("%+v", published)
+	}
+}
+
 func TestVerdict(t *testing.T) {
 	benign := func(s *verdict.Stated) {
 		s.Verdict, s.Severity, s.Family, s.Indicators, s.NotSeen = "Benign", "none", "", nil, "The archive stayed locked."

@@ -23,6 +23,9 @@ func (c *Checker) Verdict(stated verdict.Stated, claims []claim.Claim, unseen []
 		published.Reason = "the judge stated " + quote(stated.Verdict) + ", which is no verdict"
 		return published, []finding.Finding{finding.UnknownVerdict.About("verdict", "%s is no verdict. State Malware, Suspicious or Benign.", quote(stated.Verdict))}
 	}
+	if level := strings.ToLower(strings.TrimSpace(stated.Severity)); slices.Contains(verdict.Severities, level) {
+		stated.Severity = level
+	}
 	published.Verdict, published.Confidence, published.Severity, published.Category = &name, stated.Confidence, stated.Severity, stated.Category
 	published.Rationale, published.Evidence, published.Advice, published.NotSeen = stated.Rationale, stated.Evidence, stated.Advice, stated.NotSeen
 	findings := slices.Concat(
@@ -64,7 +67,7 @@ func verdictParts(name string, stated verdict.Stated, unseen []string) []finding
 	if !inUnitRange(stated.Confidence) {
 		findings = append(findings, finding.VerdictConfidence.About("confidence", "Give the verdict a confidence from 0 to 1."))
 	}
-	switch level := slices.Index(verdict.Severities, strings.ToLower(stated.Severity)); {
+	switch level := slices.Index(verdict.Severities, stated.Severity); {
 	case level < 0:
 		findings = append(findings, finding.VerdictSeverity.About("severity", "%s is no severity. Use %s.", quote(stated.Severity), strings.Join(verdict.Severities, ", ")))
 	case name == verdict.Benign && level > 1, name == verdict.Malware && level == 0:

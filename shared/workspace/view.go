@@ -35,7 +35,7 @@ func (w *Workspace) Checker(ctx context.Context) (*validate.Checker, error) {
 func (w *Workspace) Gaps(evidence ledger.Evidence, c casefile.Case) []brief.Gap {
 	var gaps []brief.Gap
 	if w.Team.Pack == nil {
-		gaps = append(gaps, brief.Gap{Kind: brief.GapContent, Text: "this team runs no pack, so no tool read the file"})
+		gaps = append(gaps, brief.Gap{Kind: brief.GapContent, Text: "this team runs no pack, so the file was read only if an agent called a tool"})
 	}
 	for _, entry := range evidence {
 		if entry.Agent == ledger.Pipeline {

@@ -52,7 +52,7 @@ func NoVerdict(t testing.TB) *Builder {
 	b.Summary.Sample.Identity = sample.Identity{FileType: sample.Unknown, Platform: sample.Neutral}
 	b.Summary.Label, b.Verdict.Label, b.Summary.Model, b.Summary.TLP = "", "", "openai:local", "red"
 	b.Summary.Usage = dossier.Usage{Spend: run.Spend{Calls: 3, Usage: model.Usage{Input: 9000, Output: 400}}, BudgetReached: true}
-	b.Summary.Conversations = []dossier.Conversation{{Speaker: model.Speaker{Stage: "verdict", Agent: "judge"}, Model: "openai:local", End: agent.Refused, Cause: "the content filter stopped the answer"}}
+	b.Summary.Conversations = []dossier.Conversation{{Speaker: model.Speaker{Stage: "verdict", Agent: "judge"}, Model: "openai:local", End: agent.Refused, Turns: 1, Cause: "the content filter stopped the answer"}}
 	b.Failure("strings", tools.StatusFailed, "the worker ran out of time", "raise the deadline")
 	b.Verdict.Unseen = []string{"strings failed: the worker ran out of time"}
 	return b

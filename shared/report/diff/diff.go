@@ -114,6 +114,13 @@ func number(value *float64) string {
 	return strconv.FormatFloat(*value, 'g', -1, 64)
 }
 
+func basis(observed bool) string {
+	if observed {
+		return dossier.Observed
+	}
+	return "not observed"
+}
+
 func judgement(r Run) states {
 	v := r.Verdict
 	s := states{"verdict": cmp.Or(v.Name(), "no verdict"), "reason": v.Reason, "confidence": number(v.Confidence), "severity": v.Severity, "category": v.Category}
@@ -126,7 +133,7 @@ func judgement(r Run) states {
 func techniques(r Run) states {
 	s := states{}
 	for _, technique := range r.Verdict.Techniques {
-		s[technique.ID+" "+technique.Name] = dossier.Basis(technique.Observed)
+		s[technique.ID+" "+technique.Name] = basis(technique.Observed)
 	}
 	return s
 }
@@ -134,7 +141,7 @@ func techniques(r Run) states {
 func indicators(r Run) states {
 	s := states{}
 	for _, indicator := range r.Verdict.Indicators {
-		s[indicator.Type+" "+indicator.Value] = dossier.Basis(indicator.Observed)
+		s[indicator.Type+" "+indicator.Value] = basis(indicator.Observed)
 	}
 	return s
 }
@@ -143,7 +150,7 @@ func indicators(r Run) states {
 func claims(r Run) states {
 	s := states{}
 	for _, c := range r.Claims.InForce {
-		state := strings.TrimSuffix(fmt.Sprintf("%s, confidence %s, %s", dossier.Basis(c.IsObserved()), number(c.Confidence), c.Technique), ", ")
+		state := strings.TrimSuffix(fmt.Sprintf("%s, confidence %s, %s", basis(c.IsObserved()), number(c.Confidence), c.Technique), ", ")
 		if c.RuledAgainst() {
 			state += ", ruled against"
 		}
