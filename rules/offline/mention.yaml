@@ -69,15 +69,6 @@
   weight: 3
   category: stealer
 
-- id: keys-and-upload
-  analyst: static
-  all: [mention.key_file, mention.upload, strings.small.little_text]
-  file_types: *scripts
-  claim: "The short script names a file of private keys, tokens or password hashes, and sends data to a server: {values}."
-  confidence: 0.65
-  weight: 3
-  category: stealer
-
 - id: input-sent-away
   analyst: static
   all: [mention.input_sent_away]
@@ -217,24 +208,6 @@
   confidence: 0.65
   weight: 2
 
-- id: account-and-weakening
-  analyst: static
-  all: [command.add_account]
-  any: [command.firewall_off, command.protection_off, command.clear_event_log, command.clear_history, command.hide_file, command.ssh_key]
-  file_types: *scripts
-  claim: "The script adds an account, and also weakens the system, hides something or adds an SSH key: {values}."
-  confidence: 0.65
-  weight: 2
-
-- id: persists-and-covers
-  analyst: static
-  all: [command.clear_history]
-  any: [command.cron, command.ssh_key, command.shell_profile, command.clear_unix_log, command.launch_agent]
-  file_types: *scripts
-  claim: "The script clears or turns off the shell's history, and also persists or wipes logs: {values}."
-  confidence: 0.65
-  weight: 3
-
 - id: script-destroys
   analyst: static
   any: [command.clear_event_log, command.clear_unix_log, command.wipe_disk]
@@ -253,26 +226,6 @@
   weight: 3
   category: dropper
 
-- id: page-lures-password
-  analyst: static
-  all: [html.password_sent_away]
-  any: [mention.account_lure, mention.brand_sign_in, link.deceptive_address]
-  file_types: [html, svg, eml]
-  claim: "The page sends a password away, and presses the reader, names a much-imitated service or has a doubtful address: {values}."
-  confidence: 0.65
-  weight: 2
-  category: phishing
-
-- id: mail-lure
-  analyst: static
-  all: [mention.account_lure]
-  any: [mail.authentication_failed, mail.display_name_mismatch, mail.link_mismatch, link.deceptive_address, mail.attached_page]
-  file_types: [eml, msg]
-  claim: "The mail presses the reader about an account, and has a doubtful sender, link or attachment: {values}."
-  confidence: 0.65
-  weight: 3
-  category: phishing
-
 - id: java-shell
   analyst: static
   all: [java.small_program, java.shell_command]
@@ -280,16 +233,6 @@
   claim: "The small Java program names a command shell, and can start programs or reach the network: {values}."
   confidence: 0.65
   weight: 2
-
-- id: script-fetches-and-starts
-  analyst: static
-  all: [mention.download_function, mention.starts_program, strings.small.little_text]
-  any: [mention.bare_address, mention.hidden_temp_file, mention.staged_program]
-  file_types: [python, javascript]
-  claim: "The short script can download and start programs, and names a bare IP address or a file in a temporary or shared folder: {values}."
-  confidence: 0.65
-  weight: 3
-  category: downloader
 
 - id: download-from-odd-place
   analyst: static
@@ -320,26 +263,6 @@
   confidence: 0.65
   weight: 3
 
-- id: captures-and-uploads
-  analyst: static
-  all: [mention.captures_user, mention.upload, strings.small.little_text]
-  file_types: *scripts
-  claim: "The short script copies the screen or the clipboard, and sends data to a server: {values}."
-  confidence: 0.65
-  weight: 3
-  category: spyware
-
-- id: page-script-takes-password
-  analyst: static
-  all: [html.password_field, mention.script_request]
-  any: [mention.account_lure, mention.brand_sign_in, mention.bare_address]
-  none: [html.password_sent_away]
-  file_types: [html, svg]
-  claim: "The page asks for a password and its script calls a remote server; it also presses the reader, or names a much-imitated service or a bare IP address: {values}."
-  confidence: 0.65
-  weight: 3
-  category: phishing
-
 - id: pushed-link-to-program
   analyst: static
   all: [link.to_program]
@@ -348,37 +271,6 @@
   claim: "The file links to a program, and has a doubtful address or an action that runs when it opens: {values}."
   confidence: 0.65
   weight: 2
-
-- id: short-file-several-signs
-  analyst: static
-  all: [strings.small.little_text]
-  any: [command.run_key, command.scheduled_task, command.cron, command.launch_agent, command.ssh_key, command.hide_file, command.self_delete,
-    command.clear_history, command.clear_event_log, command.clear_unix_log, command.protection_off, command.firewall_off, command.hidden_window,
-    command.add_account, command.discovery, command.run_from_temp, lolbin.bitsadmin, lolbin.certutil_decode, lolbin.rundll32, lolbin.msiexec,
-    lolbin.wmic, lolbin.osascript, mention.bare_address, mention.lists_secrets, mention.captures_user]
-  at_least: 2
-  file_types: *code
-  claim: "The short file holds several kinds of command or address that intruders use, though each alone has ordinary uses: {values}."
-  confidence: 0.65
-  weight: 3
-
-- id: secrets-and-upload
-  analyst: static
-  all: [mention.lists_secrets, mention.upload, strings.small.little_text]
-  file_types: *scripts
-  claim: "The short script lists stored passwords, and sends data to a server: {values}."
-  confidence: 0.65
-  weight: 3
-  category: stealer
-
-- id: download-left-running
-  analyst: static
-  all: [command.download, mention.detached_temp_program]
-  file_types: *scripts
-  claim: "The script holds commands both to download something and to leave a program in a temporary folder running: {values}."
-  confidence: 0.7
-  weight: 3
-  category: downloader
 
 - id: mail-page-from-doubtful-sender
   analyst: static

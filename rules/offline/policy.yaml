@@ -20,6 +20,43 @@ score:
   malware: 8      # and that takes one decisive rule or two strong ones
   decisive: 5
 
+# Traits that show one thing by different means. A rule may name a group wherever it may name a trait.
+groups:
+  fetches: [concept.fetch, command.download, lolbin.bitsadmin, mention.download_function, capability.download_to_file, dotnet.download, java.network]
+  sends: [concept.send, mention.upload, concept.drop_site, dotnet.upload]
+  connects: [concept.fetch, concept.send, concept.socket, concept.drop_site, command.download, mention.upload, mention.bare_address, mention.bare_socket,
+    capability.http, capability.sockets, dotnet.upload, java.network]
+  runs: [concept.run, script.starts_process, office.macro_starts_process, command.run_from_temp, command.download_to_shell, lnk.runs_interpreter,
+    capability.download_and_run, dotnet.run_command, java.run_command]
+  evaluates: [concept.evaluate, command.evaluate, mention.evaluates, mention.piped_to_shell]
+  decodes: [concept.decode, lolbin.certutil_decode, script.disguised_strings, script.encoded_file]
+  odd_address: [mention.bare_address, mention.bare_socket, mention.program_address, concept.drop_site, concept.intruder_port, script.hidden_address]
+  persists: [concept.autostart, concept.covert_autostart, command.run_key, command.scheduled_task, command.cron, command.launch_agent, java.autorun]
+  adds_account: [concept.new_account, command.add_account, command.ssh_key]
+  hides: [concept.hide, command.hidden_window, command.hide_file]
+  stages: [concept.staging, mention.staged_program, mention.hidden_temp_file, mention.detached_temp_program, lolbin.script_host]
+  proxies: [lolbin.bitsadmin, lolbin.certutil_decode, lolbin.rundll32, lolbin.msiexec, lolbin.wmic, lolbin.installutil, lolbin.regasm, lolbin.msbuild,
+    lolbin.cmstp, lolbin.odbcconf, lolbin.mavinject, lolbin.compiled_help, lolbin.indirect_execution, lolbin.shell_escape]
+  weakens: [concept.weaken, concept.blinding, concept.security_products, command.protection_off, command.firewall_off]
+  covers: [concept.cover, command.clear_history, command.clear_event_log, command.clear_unix_log, command.self_delete]
+  surveys: [concept.survey, command.discovery]
+  secrets: [concept.browser_secrets, concept.app_secrets, concept.wallet, concept.system_secrets, concept.secret_files, concept.environment,
+    concept.password_prompt, mention.key_file, mention.lists_secrets, lolbin.osascript]
+  spies: [concept.key_capture, concept.screen_capture, concept.clipboard]
+  spreads: [concept.remote_run, concept.many_targets, concept.removable, concept.self_copy]
+  harms: [concept.no_recovery, concept.wipe, concept.locked_suffix, concept.mining, concept.flood, concept.stops_services]
+  jargon: [concept.intruder_words, concept.attack_tool]
+  small: [concept.in_short_text, go.program]
+  private_keys: [concept.secret_files, concept.password_prompt, concept.environment]
+  seizure: [concept.files_seized, concept.intrusion_boast]
+  brand: [concept.brand, mention.brand_sign_in]
+  card_or_wallet: [concept.card_details, concept.seed_phrase]
+  script_sends: [concept.page_beacon, mention.script_request]
+  pushes: [html.redirect_to_program, concept.asks_to_run]
+  lure: [concept.account_trouble, concept.asks_identity, concept.bait]
+  doubtful_sender: [mail.authentication_failed, mail.display_name_mismatch, mail.reply_to_mismatch]
+  doubtful_link: [mail.link_mismatch, link.deceptive_address, link.to_program, concept.drop_site, mail.attached_page, html.form_sent_away]
+
 # The failure of these steps leaves the file read by others, so it is stated and does not rule out Benign.
 optional_tools: [capa, floss, yara_scan, extract_vba, sigma_match_sandbox, behaviour_code_links]
 

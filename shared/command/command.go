@@ -1,12 +1,13 @@
 // Package command reads command lines and script text for system programs used in abusable ways
 // (traits lolbin.*) and for hostile shapes (traits command.*). Both are data: lolbins.yaml and shapes.yaml.
-// On request it also finds telling names and phrases (traits mention.*, in mentions.yaml).
+// On request it also finds telling names and phrases (traits mention.*, in mentions.yaml), and concepts.
 package command
 
 import (
 	"slices"
 	"strings"
 
+	"tribunal/shared/concept"
 	"tribunal/shared/formats/text"
 	"tribunal/shared/tools"
 )
@@ -31,22 +32,28 @@ func Traits(line string) []tools.Trait {
 }
 
 // IsMention reports whether a trait stands for a name or a phrase, and not for a command.
-func IsMention(id string) bool { return strings.HasPrefix(id, "mention.") }
+func IsMention(id string) bool {
+	return strings.HasPrefix(id, "mention.") || strings.HasPrefix(id, concept.Prefix)
+}
 
 // Collector gathers the traits of many texts. Its zero value is ready for use.
 type Collector struct {
-	traits []tools.Trait
-	// Mentions asks for names and phrases as well as commands.
+	traits   []tools.Trait
+	concepts concept.Reader
+	// Mentions asks for names, phrases and concepts as well as commands.
 	Mentions bool
 	// Examined counts the bytes that patterns have read, so that a caller can bound the work.
 	Examined int64
 }
 
-// Traits returns what was found, in order of first appearance.
-func (c *Collector) Traits() []tools.Trait { return c.traits }
+// Traits returns what was found, in order of first appearance, and then the concepts.
+func (c *Collector) Traits() []tools.Trait { return slices.Concat(c.traits, c.concepts.Traits()) }
 
 // Add reads a text. If where is not nil, it names the place of an offset in the text.
 func (c *Collector) Add(script string, where func(offset int) string) {
+	if c.Mentions {
+		c.concepts.Add(script)
+	}
 	book := rules()
 	var line span
 	var readTo map[*rule]int

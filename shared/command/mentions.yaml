@@ -101,22 +101,10 @@
   match: |
     \b(eval|assert|system|shell_exec|passthru|exec|popen) ?\((base64_decode\()? ?\$_(get|post|request|cookie)\[
     \.exec\(request\.getparameter\(|\beval ?\(request\.item\[
-- id: mention.account_lure
-  means: presses readers to confirm or rescue an account
-  keys: verify confirm validate expire suspended locked disabled deactivated unusual view
-  match: |
-    \b(verify|confirm|validate) your (\w+ )?(account|password|identity|credentials|mailbox|login)\b
-    \b(account|mailbox|password|session) (has been |has |will be |will |is )?(expire[sd]?|suspended|locked|disabled|deactivated)\b
-    \b(sign|log) ?in\b.{0,40} to view\b.{0,20}\b(document|file|invoice|message|voicemail)
-    \bunusual (sign.?in|login) activity
 - id: mention.brand_sign_in
   means: names a much-imitated service in a title or heading
   keys: <title <h1 <h2
   match: '<(title|h1|h2)\b[^>]*>[^<]{0,60}\b(microsoft|office ?365|outlook|onedrive|sharepoint|paypal|docusign|apple id|webmail)\b'
-- id: mention.starts_program
-  means: starts a program from Python or Node.js
-  keys: subprocess. os.system( os.startfile( child_process
-  match: 'subprocess\.(popen|run|call)\(|os\.(system|startfile)\(|child_process'
 - id: mention.bare_address
   means: names a web server by a public IP address
   keys: 'http://1 http://2 http://3 http://4 http://5 http://6 http://7 http://8 http://9 https://1 https://2 https://3 https://4 https://5 https://6 https://7 https://8 https://9'
@@ -131,10 +119,6 @@
   means: makes a request from script to a fixed remote address
   keys: fetch( .open( .post( url sendbeacon(
   match: '(fetch\(|sendbeacon\(|\.open\(post,? ?|\.post\(|\burl ?: ?)https?://\w'
-- id: mention.captures_user
-  means: copies the screen or the clipboard from a script
-  keys: copyfromscreen imagegrab.grab pyautogui.screenshot get-clipboard pyperclip.paste
-  match: 'copyfromscreen\(|imagegrab\.grab|pyautogui\.screenshot|get-clipboard|pyperclip\.paste'
 - id: mention.lists_secrets
   means: lists stored passwords with a system utility
   keys: key=clear cmdkey vaultcmd -password
@@ -143,3 +127,16 @@
   means: leaves a program in a temporary folder running
   keys: nohup setsid
   match: '(nohup|setsid) (/var)?(/tmp|/dev/shm)/[\w.]'
+- id: mention.bare_socket
+  means: names a public IP address with a port
+  keys: ':44 :80 :13 :90 :55 :66 :77 :88 :99 connect socket tcpclient /dev/tcp/'
+  match: '(^|[ (=]|/dev/tcp/)[1-9]\d{0,2}(\.\d{1,3}){3}(:|/| ,? ?)\d{3,5}\b'
+  unless: '^\D*(127|10|192\.168|169\.254|172\.(1[6-9]|2\d|3[01])|22[4-9]|23\d|255|1\.[12]|8\.8)\.'
+- id: mention.piped_to_shell
+  means: pipes text into an interpreter
+  keys: '|sh |bash |/bin/ |python |perl |zsh'
+  match: '[^|]\| ?<shell>( -)? ?($|[;&)>]|2>)'
+- id: mention.evaluates
+  means: runs a value as code, in Python or VBScript
+  keys: exec( execute
+  match: '(^|[;:] ?|then )(exec\(|execute\(|execute [a-z]\w*( ?$|\())'

@@ -8,13 +8,14 @@ import (
 )
 
 var mentionExamples = map[string]string{
+	"mention.bare_socket":           `connect(("192.0.2.1", 8443))`,
+	"mention.piped_to_shell":        `echo "$x" | sh`,
+	"mention.evaluates":             `exec(code)`,
 	"mention.lists_secrets":         `cmdkey /list`,
 	"mention.detached_temp_program": `nohup /tmp/x &`,
-	"mention.starts_program":        `os.system(p)`,
 	"mention.bare_address":          `http://192.0.2.1/x`,
 	"mention.hidden_temp_file":      `/tmp/.cache`,
 	"mention.script_request":        `x.open("POST", "https://a.test/")`,
-	"mention.captures_user":         `$g.CopyFromScreen(0, 0)`,
 	"mention.ransom_note":           `All your files have been encrypted!`,
 	"mention.ransom_demand":         `Send 1 BTC to us`,
 	"mention.mining_pool":           `stratum+tcp://pool.test:3333`,
@@ -36,7 +37,6 @@ var mentionExamples = map[string]string{
 	"mention.unprotected_download":  `wget -q http://a.test/x`,
 	"mention.saved_program":         `a.download = "x.iso"`,
 	"mention.web_shell":             `system($_GET["c"])`,
-	"mention.account_lure":          `Please verify your account`,
 	"mention.brand_sign_in":         `<title>Outlook</title>`,
 }
 

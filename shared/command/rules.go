@@ -8,6 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"tribunal/shared/concept"
 	"tribunal/shared/keyword"
 )
 
@@ -107,5 +108,5 @@ func Meaning(id string) string {
 			return r.Means
 		}
 	}
-	return ""
+	return concept.Meaning(id)
 }

@@ -3,7 +3,9 @@ package html
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
 )
@@ -24,6 +26,11 @@ type Document struct {
 	Scripts       []string
 	ScriptSources []string
 	Frames        []string
+	// HiddenFrames holds those frames that are loaded and cannot be seen.
+	HiddenFrames []string
+	Images       []string
+	// Fields holds the names and hints of the fields that a reader can fill in.
+	Fields []string
 	// Downloads holds the file names that links offer to save.
 	Downloads []string
 	Refresh   string
@@ -48,10 +55,11 @@ type Form struct {
 
 type parser struct {
 	Document
-	text   strings.Builder
-	inside string
-	inLink bool
-	inSVG  bool
+	text       strings.Builder
+	inside     string
+	inLink     bool
+	inSVG      bool
+	inNoScript bool
 }
 
 // Parse reads tokens and builds no tree, so that nesting costs nothing.
@@ -76,6 +84,7 @@ func Parse(source string) *Document {
 			p.open(name, token.Attr)
 		case html.EndTagToken:
 			p.inside, p.inLink = "", p.inLink && name != "a"
+			p.inNoScript = p.inNoScript && name != "noscript"
 			p.separate(name)
 		}
 	}
@@ -140,6 +149,10 @@ func (p *parser) open(name string, attributes []html.Attribute) {
 	switch name {
 	case "svg":
 		p.inSVG = true
+	case "noscript":
+		p.inNoScript = true
+	case "img":
+		add(p, &p.Images, address)
 	case "hta:application":
 		p.IsApplication = true
 	case "a", "area":
@@ -158,15 +171,40 @@ func (p *parser) open(name string, attributes []html.Attribute) {
 		if address != "" {
 			add(p, &p.Frames, address)
 		}
+		// Visitor counters hide a frame for browsers without script, which no other browser loads.
+		if address != "" && !p.inNoScript && isInvisible(attributes) {
+			add(p, &p.HiddenFrames, address)
+		}
 	case "form":
 		add(p, &p.Forms, Form{Action: get("action")})
-	case "input":
-		p.input(strings.ToLower(get("type")), get("value"))
+	case "input", "textarea":
+		kind := strings.ToLower(get("type"))
+		if p.input(kind, get("value")); kind != "hidden" && kind != "submit" {
+			add(p, &p.Fields, strings.Join([]string{get("name"), get("id"), get("placeholder"), get("autocomplete")}, " "))
+		}
 	case "meta":
 		if _, target, ok := strings.Cut(get("content"), "="); ok && strings.EqualFold(get("http-equiv"), "refresh") {
 			p.Refresh = strings.Trim(target, `'" `)
 		}
 	}
+}
+
+var invisibleStyle = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i);(display:none|visibility:hidden|opacity:0(\.0*)?|(width|height):[0-2](px)?|(left|top):-\d{3,}\w*|hidden:\w*)(!important)?;`)
+})
+
+// isInvisible reads an element's own attributes and style, and no style sheet.
+func isInvisible(attributes []html.Attribute) bool {
+	style := ";"
+	for _, attribute := range attributes {
+		switch attribute.Key {
+		case "style":
+			style += attribute.Val + ";"
+		case "width", "height", "hidden":
+			style += attribute.Key + ":" + attribute.Val + ";"
+		}
+	}
+	return invisibleStyle().MatchString(strings.Join(strings.Fields(style), ""))
 }
 
 func (p *parser) input(kind, content string) {

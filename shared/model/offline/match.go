@@ -5,10 +5,12 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"tribunal/shared/brief"
 	"tribunal/shared/sample"
 	"tribunal/shared/tools"
+	"tribunal/shared/tools/behaviour"
 )
 
 // sighted is a trait with the entry that holds it.
@@ -20,9 +22,12 @@ type sighted struct {
 // observed reports whether the trait comes from a sandbox report or a capture.
 func (s sighted) observed() bool { return isObserver(s.tool) || strings.HasPrefix(s.ID, "observed.") }
 
-func isObserver(tool string) bool {
-	return strings.Contains(tool, "sandbox") || strings.HasPrefix(tool, "pcap_") || strings.HasPrefix(tool, "behaviour_")
+// isObserver reports whether a tool reads a sandbox report or a capture, by the test that the checks apply.
+func isObserver(name string) bool {
+	return slices.ContainsFunc(behaviourTools(), func(tool tools.Tool) bool { return tool.Name == name && len(tool.Needs) > 0 })
 }
+
+var behaviourTools = sync.OnceValue(behaviour.Tools)
 
 // examined is one file with what the pack saw in it.
 type examined struct {
@@ -70,11 +75,15 @@ func (t *turn) files() []*examined {
 func (f *examined) find(patterns ...string) []sighted {
 	var found []sighted
 	for _, trait := range f.traits {
-		if slices.ContainsFunc(patterns, func(pattern string) bool { return matchesID(pattern, trait.ID) }) {
+		if matchesAny(patterns, trait.ID) {
 			found = append(found, trait)
 		}
 	}
 	return found
+}
+
+func matchesAny(patterns []string, id string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return matchesID(pattern, id) })
 }
 
 func matchesID(pattern, id string) bool {
@@ -87,36 +96,65 @@ func matchesID(pattern, id string) bool {
 
 // matches applies every rule to every file, and puts the weightiest first.
 func (t *turn) matches(files []*examined) []match {
-	var matches []match
-	for _, f := range files {
-		for _, r := range t.book.rules {
-			if traits, holds := r.apply(f); holds {
-				matches = append(matches, match{r, f, traits})
-			}
-		}
+	matches := t.applied(files, false)
+	if t.level(t.worst(matches)) == levelBenign {
+		matches = append(matches, t.applied(files, true)...)
 	}
 	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.Weight, a.Weight) })
 	return matches
 }
 
-func (r rule) apply(f *examined) ([]sighted, bool) {
+func (t *turn) applied(files []*examined, fallback bool) (matches []match) {
+	for _, f := range files {
+		for _, r := range t.book.rules {
+			if r.Fallback != fallback {
+				continue
+			}
+			if traits, holds := r.apply(f, t.book.Groups); holds {
+				matches = append(matches, match{r, f, traits})
+			}
+		}
+	}
+	return matches
+}
+
+func (r rule) apply(f *examined, g groups) ([]sighted, bool) {
 	if len(r.FileTypes) > 0 && !slices.Contains(r.FileTypes, f.FileType) {
 		return nil, false
 	}
 	var traits []sighted
-	for _, pattern := range r.All {
-		found := f.find(pattern)
-		if len(found) == 0 {
+	for _, name := range r.All {
+		found, kinds := g.find(f, name)
+		if kinds == 0 {
 			return nil, false
 		}
 		traits = append(traits, found...)
 	}
-	some := f.find(r.Any...)
-	kinds := map[string]bool{}
-	for _, trait := range some {
-		kinds[trait.ID] = true
+	some, kinds := g.find(f, r.Any...)
+	if len(r.Any) > 0 && kinds < max(r.AtLeast, 1) {
+		return nil, false
 	}
-	return append(traits, some...), (len(r.Any) == 0 || len(kinds) >= max(r.AtLeast, 1)) && len(f.find(r.None...)) == 0
+	_, excluded := g.find(f, r.None...)
+	return append(traits, some...), excluded == 0
+}
+
+// find returns the traits that the patterns and groups stand for, and how many kinds they are. A group is one kind.
+func (g groups) find(f *examined, names ...string) (found []sighted, kinds int) {
+	var seen []string
+	for _, trait := range f.traits {
+		for _, name := range names {
+			members, isGroup := g[name]
+			if isGroup && matchesAny(members, trait.ID) {
+				found, seen = append(found, trait), appendNew(seen, name)
+				break
+			}
+			if !isGroup && matchesID(name, trait.ID) {
+				found, seen = append(found, trait), appendNew(seen, trait.ID)
+				break
+			}
+		}
+	}
+	return found, len(seen)
 }
 
 // score is the weight of the rules that hold for one file and for the sample that carries it.
@@ -174,7 +212,7 @@ const (
 
 func (t *turn) level(s score) int {
 	switch limits := t.book.Score; {
-	case s.total >= limits.Malware && (s.decisive > 0 || s.strong > 1):
+	case s.total >= limits.Malware && (s.decisive > 0 || s.strong > 1) && !slices.ContainsFunc(s.matches, func(m match) bool { return m.Fallback }):
 		return levelMalware
 	case s.total >= limits.Suspicious || s.strong > 0:
 		return levelSuspicious

@@ -23,14 +23,46 @@ func withTraits(ids ...string) *examined {
 func TestARuleHoldsByAllAnyNoneAndType(t *testing.T) {
 	r := rule{All: []string{"a"}, Any: []string{"b.*", "c"}, None: []string{"d"}, FileTypes: []string{"pe"}}
 	for traits, want := range map[string]bool{"a b.x": true, "a c": true, "a": false, "c": false, "a c d": false, "a b": false} {
-		if _, holds := r.apply(withTraits(strings.Fields(traits)...)); holds != want {
+		if _, holds := r.apply(withTraits(strings.Fields(traits)...), nil); holds != want {
 			t.Errorf("%s: %v", traits, holds)
 		}
 	}
 	other := withTraits("a", "c")
 	other.FileType = "elf"
-	if _, holds := r.apply(other); holds {
+	if _, holds := r.apply(other, nil); holds {
 		t.Error("it holds for another type")
+	}
+}
+
+func TestAGroupCountsOnce(t *testing.T) {
+	r, g := rule{Any: []string{"fetches", "c.*"}, AtLeast: 2}, groups{"fetches": {"a", "b.*"}}
+	for traits, want := range map[string]bool{"a b.x": false, "b.x c.x": true, "c.x c.y": true, "c.x c.x": false} {
+		if _, holds := r.apply(withTraits(strings.Fields(traits)...), g); holds != want {
+			t.Errorf("%s: %v", traits, holds)
+		}
+	}
+}
+
+func TestFallbacksCountOnlyForABenignFileAndNeverMakeMalware(t *testing.T) {
+	judge := &turn{Agents: builtIn(t)}
+	judge.book.rules = []rule{
+		{ID: "firm", All: []string{"a"}, Weight: 3},
+		{ID: "first", All: []string{"b"}, Weight: 5, Fallback: true},
+		{ID: "second", All: []string{"b"}, Weight: 5, Fallback: true},
+	}
+	for traits, want := range map[string]int{"a b": 1, "b": 2} {
+		matches := judge.matches([]*examined{withTraits(strings.Fields(traits)...)})
+		if level := judge.level(judge.worst(matches)); len(matches) != want || level != levelSuspicious {
+			t.Errorf("%s: %d matches, level %d", traits, len(matches), level)
+		}
+	}
+}
+
+func TestOnlyToolsThatReadARecordingObserve(t *testing.T) {
+	for tool, want := range map[string]bool{"sandbox_network": true, "pcap_summary": true, "query_calls": true, "strings": false, "vendor_sandbox_search": false} {
+		if isObserver(tool) != want {
+			t.Errorf("%s: %v", tool, !want)
+		}
 	}
 }
 

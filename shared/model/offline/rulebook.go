@@ -3,6 +3,7 @@ package offline
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -32,7 +33,7 @@ type rule struct {
 	Analyst string   `yaml:"analyst"`
 	All     []string `yaml:"all"`
 	Any     []string `yaml:"any"`
-	// AtLeast is how many different traits of Any the file must have, when one is too few.
+	// AtLeast is how many different traits or groups of Any the file must have, when one is too few.
 	AtLeast    int      `yaml:"at_least"`
 	None       []string `yaml:"none"`
 	FileTypes  []string `yaml:"file_types"`
@@ -41,6 +42,8 @@ type rule struct {
 	Confidence float64  `yaml:"confidence"`
 	Weight     int      `yaml:"weight"`
 	Category   string   `yaml:"category"`
+	// Fallback marks a rule that counts only where the others find too little, and never makes a file Malware.
+	Fallback bool `yaml:"fallback"`
 }
 
 type policy struct {
@@ -48,12 +51,16 @@ type policy struct {
 	Analysts      map[string]beat     `yaml:"analysts"`
 	OtherAnalysts beat                `yaml:"other_analysts"`
 	Score         thresholds          `yaml:"score"`
+	Groups        groups              `yaml:"groups"`
 	OptionalTools []string            `yaml:"optional_tools"`
 	Severity      map[string][]string `yaml:"severity"`
 	// Advice is by verdict, and Recommendations by category.
 	Advice          map[string]string `yaml:"advice"`
 	Recommendations map[string]string `yaml:"recommendations"`
 }
+
+// groups names the sets of traits that show one thing by different means.
+type groups map[string][]string
 
 // beat is what one analyst covers.
 type beat struct {
@@ -114,6 +121,11 @@ func (b *rulebook) addPolicy(path string, text []byte) error {
 	if s := b.Score; min(s.Strong, s.Suspicious, s.Malware, s.Decisive) < 1 {
 		return fmt.Errorf("%s: strong, suspicious, malware and decisive must each be 1 or more", path)
 	}
+	for _, name := range slices.Sorted(maps.Keys(b.Groups)) {
+		if problem := patternProblem(b.Groups[name]); problem != "" {
+			return fmt.Errorf("%s: the group %q %s", path, name, problem)
+		}
+	}
 	return nil
 }
 
@@ -141,7 +153,11 @@ func (r rule) problem() string {
 	case !(r.Confidence > 0 && r.Confidence <= 1) || r.Weight < 0:
 		return "needs a confidence above 0 and up to 1, and a weight of 0 or more"
 	}
-	for _, pattern := range slices.Concat(r.All, r.Any, r.None) {
+	return patternProblem(slices.Concat(r.All, r.Any, r.None))
+}
+
+func patternProblem(patterns []string) string {
+	for _, pattern := range patterns {
 		if _, err := path.Match(pattern, ""); err != nil {
 			return fmt.Sprintf("names %q, which is not a pattern; use a trait's id, with * for any run of characters", pattern)
 		}

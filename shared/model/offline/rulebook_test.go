@@ -11,6 +11,7 @@ import (
 
 	offlinerules "tribunal/rules/offline"
 	"tribunal/shared/attack"
+	"tribunal/shared/command"
 	"tribunal/shared/usertext"
 )
 
@@ -69,6 +70,27 @@ func TestNoBuiltInRuleReplacesAnother(t *testing.T) {
 	}
 }
 
+func TestRulesNameOnlyGroupsConceptsAndCommandsThatExist(t *testing.T) {
+	book := builtIn(t).book
+	var names []string
+	for _, r := range book.rules {
+		names = slices.Concat(names, r.All, r.Any, r.None)
+	}
+	for group, members := range book.Groups {
+		if !slices.Contains(names, group) {
+			t.Errorf("no rule names the group %s", group)
+		}
+		names = append(names, members...)
+	}
+	for _, name := range names {
+		family, _, isTrait := strings.Cut(name, ".")
+		isListed := slices.Contains([]string{"command", "lolbin", "mention", "concept"}, family) && !strings.Contains(name, "*")
+		if !isTrait && book.Groups[name] == nil || isListed && command.Meaning(name) == "" {
+			t.Errorf("%s does not exist", name)
+		}
+	}
+}
+
 func homeWith(t *testing.T, name, text string) string {
 	t.Helper()
 	home := t.TempDir()
@@ -112,6 +134,7 @@ func TestAWrongRuleIsRefusedWithItsFile(t *testing.T) {
 		{"r.yaml", "- {id: x, analyst: static, all: [a], claim: A., confidence: 80}", "up to 1"},
 		{"r.yaml", "- {" + sound + ", none: ['a[*']}", "not a pattern"},
 		{"r.yaml", "id: x", "r.yaml"},
+		{policyFile, "groups: {ours: ['a[*']}", "not a pattern"},
 		{policyFile, "score: {suspicious: 0}", "1 or more"},
 	} {
 		if _, err := New(homeWith(t, c.name, c.text)); err == nil || !strings.Contains(err.Error(), c.want) || !strings.Contains(err.Error(), c.name) {

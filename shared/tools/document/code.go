@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"tribunal/shared/command"
+	"tribunal/shared/concept"
 	"tribunal/shared/formats/script"
 	"tribunal/shared/formats/text"
 	"tribunal/shared/ioc"
@@ -64,9 +65,12 @@ func (f *findings) readCode(source, language, where string) script.Decoding {
 		f.trait("script.disguised_strings", where, fmt.Sprintf("%d split words and character codes", decoding.Disguises))
 	}
 	lower := text.Lower(source)
+	texts := []string{source}
 	for _, layer := range decoding.Layers {
 		f.readLayer(layer, where, isDisguised, isPlain, lower)
+		texts = append(texts, layer.Fresh())
 	}
+	f.readConcepts(where, texts...)
 	for _, trait := range plain {
 		f.trait(trait.ID, where, trait.Values...)
 		f.sight(strings.Join(trait.Values, "\n"), where)
@@ -83,6 +87,17 @@ func (f *findings) readCode(source, language, where string) script.Decoding {
 		f.trait("script.opaque_blob", where, fmt.Sprintf("%d encoded bytes of no known kind", decoding.Opaque))
 	}
 	return decoding
+}
+
+// readConcepts records what some texts are about, taken together.
+func (f *findings) readConcepts(where string, texts ...string) {
+	var found concept.Reader
+	for _, content := range texts {
+		found.Add(content)
+	}
+	for _, trait := range found.Traits() {
+		f.trait(trait.ID, where, trait.Values...)
+	}
 }
 
 // findCommands searches a text piece by piece, so that one made only of keywords meets the limit of work.

@@ -67,6 +67,7 @@ func (f *findings) readMarkup(source string, page *html.Document, where string) 
 	language := cmp.Or(when(page.HasVBScript, "vbscript"), "javascript")
 	decoding := f.readCode(page.WithScripts(source), language, where)
 	f.readElements(page, where)
+	f.readConcepts(where, append([]string{page.Title, page.Text}, page.Fields...)...)
 	for _, layer := range decoding.Layers {
 		if lower := text.Lower(layer.Fresh()); !isEncoded(layer) || !strings.Contains(lower, "<input") && !strings.Contains(lower, "<meta") {
 			continue
@@ -91,6 +92,7 @@ func (f *findings) readElements(page *html.Document, where string) {
 	if isRemote(page.Refresh) || isHandler(page.Refresh) {
 		f.trait("html.redirect", where, page.Refresh)
 		f.readLink(page.Refresh, "refresh")
+		f.traitOf("html.redirect_to_program", where, when(leadsToProgram(page.Refresh) || isHandler(page.Refresh), page.Refresh))
 	}
 	for _, code := range page.Scripts {
 		if lower := text.Lower(code); strings.Contains(lower, "location.href") || strings.Contains(lower, "location.replace") ||
@@ -98,16 +100,51 @@ func (f *findings) readElements(page *html.Document, where string) {
 			f.trait("html.script_redirect", where)
 		}
 	}
-	if !page.AsksPassword {
+	for _, frame := range page.HiddenFrames {
+		if isRemote(frame) {
+			f.trait("html.hidden_frame", where, frame)
+			f.readLink(frame, "frame")
+		}
+	}
+	if page.AsksPassword {
+		f.trait("html.password_field", where)
+		f.traitOf("html.prefilled_address", where, page.Prefilled)
+	}
+	f.readForms(page, where)
+}
+
+// readForms records where a page sends what its reader types.
+func (f *findings) readForms(page *html.Document, where string) {
+	if len(page.Fields) == 0 {
 		return
 	}
-	f.trait("html.password_field", where)
-	f.traitOf("html.prefilled_address", where, page.Prefilled)
+	f.trait("html.input_field", where)
+	sites := sitesOf(page)
 	for _, form := range page.Forms {
-		if form.AsksPassword && isRemote(form.Action) {
+		scheme, _, _ := strings.Cut(text.Lower(form.Action), ":")
+		if !isRemote(form.Action) && scheme != "mailto" {
+			continue
+		}
+		f.trait("html.form_sent_away", where, form.Action)
+		f.traitOf("html.form_unprotected", where, when(scheme == "http" || scheme == "mailto", form.Action))
+		f.traitOf("html.form_to_other_site", where, when(len(sites) > 0 && !sites[site(hostOf(form.Action))], form.Action))
+		if form.AsksPassword {
 			f.trait("html.password_sent_away", where, form.Action)
 			f.sight(form.Action, "form")
 			f.readLink(form.Action, "form")
 		}
 	}
+}
+
+// sitesOf returns the sites of a page's links and pictures. A file has no origin, so they stand for the one that it claims.
+func sitesOf(page *html.Document) map[string]bool {
+	sites := map[string]bool{}
+	for _, link := range listed(page.Links) {
+		sites[site(hostOf(link.Target))] = true
+	}
+	for _, image := range listed(page.Images) {
+		sites[site(hostOf(image))] = true
+	}
+	delete(sites, "")
+	return sites
 }

@@ -108,7 +108,8 @@ var specimenTraits = map[string]string{
 	"forwarded.msg":   "container.password_from_mail container.double_extension",
 
 	"totals.xlsm": "office.macro office.macro_runs_automatically",
-	"chart.html":  "html.password_field",
+	"report.ps1":  "concept.walk concept.in_short_text",
+	"chart.html":  "concept.page_input concept.in_short_text html.password_field html.input_field",
 }
 
 func TestSpecimensShowTheirTraitsAndAddresses(t *testing.T) {
