@@ -42,8 +42,10 @@ func keys(t team.Team) (keys []string) {
 
 func TestBuiltInTeamsLoadAndTheirToolsExist(t *testing.T) {
 	l := library(t)
-	if want := []string{"deep_static", "default", "measurement", "mobile", "quick", "screen", "team_lead"}; !slices.Equal(l.Names(), want) {
-		t.Fatal(l.Names())
+	for _, released := range []string{"deep_static", "default", "measurement", "mobile", "quick", "screen", "team_lead"} {
+		if !slices.Contains(l.Names(), released) {
+			t.Errorf("the team %s is gone", released)
+		}
 	}
 	for _, name := range l.Names() {
 		loaded, err := l.Named(name)
