@@ -91,6 +91,10 @@ func (s scanner) run(start, limit int, accept func(byte) bool) int {
 // matchWord finds the indicator that a word begins or belongs to. It may reach back as far as done.
 func (s scanner) matchWord(done, start, end int) (match, bool) {
 	rest := s.text[end:]
+	// Most words of code are too short to be a name, and are followed by nothing that continues one.
+	if end-start < len("a.io") && (rest == "" || strings.IndexByte(`:@/\%`, rest[0]) < 0) {
+		return match{}, false
+	}
 	if strings.HasPrefix(rest, "://") {
 		return s.matchURL(start, end)
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
@@ -19,8 +20,9 @@ const (
 	// MaxHeapBytes is the memory past which a worker ends itself, before the system has to choose a victim.
 	MaxHeapBytes = 2 << 30
 	// softHeapBytes makes the collector work harder before a large sample doubles the heap.
-	softHeapBytes = 768 << 20
-	maxStackBytes = 256 << 20
+	softHeapBytes    = 768 << 20
+	maxStackBytes    = 256 << 20
+	largeSampleBytes = 64 << 20
 )
 
 // IsWorker reports whether this process was started by a Pool. If so, main must call Serve and exit.
@@ -44,6 +46,10 @@ func Serve(all []tools.Tool) {
 		}
 		go func() {
 			result, _ := direct.Run(context.Background(), next.Job)
+			// The next tool may load the same file, and would otherwise do so beside this one's dead copy.
+			if next.Job.File.Sample.Size > largeSampleBytes {
+				runtime.GC()
+			}
 			writing.Lock()
 			defer writing.Unlock()
 			if err := replies.Encode(reply{ID: next.ID, Result: result}); err != nil {

@@ -80,11 +80,18 @@ func walkZip(r *io.SectionReader, passwords []string, visit Visitor) error {
 	return damage
 }
 
+// ZipDirectory is zip.NewReader, but returns ErrLimit for a directory that is too large to hold.
+func ZipDirectory(r io.ReaderAt, size int64) (*zip.Reader, error) {
+	metered := &meteredReader{ReaderAt: r, left: maxDirectory}
+	directory, err := zip.NewReader(metered, size)
+	metered.lifted = true
+	return directory, err
+}
+
 // listZip reads the central directory. Members that stand before the first one that it lists, as in two
 // zips joined together, are read from their local headers, and so is a zip that has lost its directory.
 func listZip(r *io.SectionReader) ([]zipMember, error) {
-	metered := &meteredReader{ReaderAt: r, left: maxDirectory}
-	directory, err := zip.NewReader(metered, r.Size())
+	directory, err := ZipDirectory(r, r.Size())
 	if errors.Is(err, ErrLimit) {
 		return nil, err
 	}
@@ -92,7 +99,6 @@ func listZip(r *io.SectionReader) ([]zipMember, error) {
 		members, err := localMembers(r, r.Size())
 		return members, cmp.Or(err, errors.New("its central directory is missing or damaged"))
 	}
-	metered.left = 1 << 62
 	members := make([]zipMember, 0, len(directory.File))
 	first := r.Size()
 	for _, file := range directory.File {
@@ -282,11 +288,15 @@ func (z *zipArchive) decompressor(method uint16, size uint64) (io.Reader, error)
 type meteredReader struct {
 	io.ReaderAt
 	left int64
+	// lifted ends the counting, after which several readers may use it at once.
+	lifted bool
 }
 
 func (m *meteredReader) ReadAt(p []byte, offset int64) (int, error) {
-	if m.left -= int64(len(p)); m.left < 0 {
-		return 0, errLargeDirectory
+	if !m.lifted {
+		if m.left -= int64(len(p)); m.left < 0 {
+			return 0, errLargeDirectory
+		}
 	}
 	return m.ReaderAt.ReadAt(p, offset)
 }

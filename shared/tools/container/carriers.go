@@ -113,7 +113,7 @@ func (t *tree) load(n *node, limit int64) []byte {
 
 func (t *tree) unread(n *node, reasons []string) {
 	for _, reason := range reasons {
-		t.unseen(n.Path, errors.New(reason))
+		t.unseen(n.Path, unreadError(reason))
 	}
 }
 

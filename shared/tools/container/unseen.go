@@ -20,6 +20,11 @@ type gap struct {
 	others         int
 }
 
+// unreadError is a document reader's reason for leaving a part out, which is as often a limit as damage.
+type unreadError string
+
+func (e unreadError) Error() string { return string(e) }
+
 // unseen records why a file could not be read in full, and returns the reason.
 func (t *tree) unseen(path []string, err error) string {
 	reason, remedy := text.Clip(err.Error(), 200), "obtain an intact copy, or open it with another program and submit what it holds"
@@ -36,6 +41,8 @@ func (t *tree) unseen(path []string, err error) string {
 		if remedy = "extract it in a safe place, and submit the files that matter"; errors.Is(err, errExpansion) {
 			t.trait("container.expands_past_limit", at, path[len(path)-1])
 		}
+	case errors.As(err, new(unreadError)):
+		remedy = "open it with another program, and submit what it holds"
 	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
 		reason = "it is cut off"
 	}
