@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -17,8 +16,10 @@ func enginesCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "engines",
 		Short: "Set up YARA-X, olevba, capa, FLOSS and a decompiler",
-		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return showEngines(a, false) },
+		Example: `  tribunal engines install
+  tribunal engines status`,
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error { return showEngines(a, false) },
 	}
 	command.AddCommand(enginesInstallCommand(a), enginesStatusCommand(a))
 	return command
@@ -33,7 +34,9 @@ func enginesInstallCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "install",
 		Short: "Install the engines under the home, or bring them up to date",
-		Args:  cobra.NoArgs,
+		Example: `  tribunal engines install
+  tribunal engines install --only yara --python python3.12`,
+		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			home, err := a.home()
 			if err != nil {
@@ -80,10 +83,11 @@ func chooseEngines(home string, only []string, withDecompiler bool) ([]engines.E
 func enginesStatusCommand(a *app) *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
-		Use:   "status",
-		Short: "Show which engines are installed",
-		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return showEngines(a, asJSON) },
+		Use:     "status",
+		Short:   "Show which engines are installed",
+		Example: "  tribunal engines status --json",
+		Args:    cobra.NoArgs,
+		RunE:    func(*cobra.Command, []string) error { return showEngines(a, asJSON) },
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return command
@@ -97,7 +101,7 @@ func showEngines(a *app, asJSON bool) error {
 	if asJSON {
 		return json.NewEncoder(a.stdout).Encode(engines.Status(home))
 	}
-	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	table := newTable(a.stdout)
 	fmt.Fprintln(table, "ENGINE\tTOOLS\tSTATE")
 	for _, state := range engines.Status(home) {
 		text := "ready: " + state.Detail

@@ -15,6 +15,7 @@ import (
 	"tribunal/shared/printable"
 	"tribunal/shared/run"
 	"tribunal/shared/seal"
+	"tribunal/shared/version"
 )
 
 type evalFlags struct {
@@ -44,8 +45,8 @@ Exit status 0: every run has a verdict, right or wrong. 1: some run has none. 2:
 	addSettingsFlags(command, &flags.Settings, &flags.team)
 	set := command.Flags()
 	set.StringVar(&flags.key, "key", "", "score bundles against this key")
-	set.StringArrayVar(&flags.passwords, "password", nil, "a password to try on archives (may be repeated)")
-	set.StringArrayVar(&flags.rules, "rules", nil, "a folder of more YARA, Sigma and capa rules (may be repeated)")
+	flags.addPasswords(set)
+	flags.addRules(set)
 	set.StringVarP(&flags.out, "out", "o", "", "write a bundle for each sample under this folder")
 	set.BoolVar(&flags.details, "details", false, "list what each run missed or got wrong")
 	set.BoolVar(&flags.asJSON, "json", false, "print the scores as JSON")
@@ -95,6 +96,9 @@ func scoreBundles(keyPath string, dirs []string) ([]eval.Row, error) {
 	var rows []eval.Row
 	for _, dir := range dirs {
 		r, err := eval.ReadRun(seal.Folder(dir))
+		if errors.Is(err, version.ErrLater) {
+			return nil, fmt.Errorf("%s: %w", dir, err)
+		}
 		if err != nil {
 			return nil, usageError("%s is not a bundle; give a folder that `tribunal analyze --out` wrote", dir)
 		}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"tribunal/shared/behaviour"
 	"tribunal/shared/formats/pcap"
@@ -26,10 +27,21 @@ type inputFlags struct {
 }
 
 func (f *inputFlags) add(command *cobra.Command) {
-	flags := command.Flags()
+	f.addAttachments(command.Flags())
+	f.addPasswords(command.Flags())
+	f.addRules(command.Flags())
+}
+
+func (f *inputFlags) addAttachments(flags *pflag.FlagSet) {
 	flags.StringVar(&f.sandboxReport, "sandbox-report", "", "a CAPE or Triage report, or Sysmon events as JSON lines, plain or gzipped")
 	flags.StringVar(&f.pcap, "pcap", "", "a capture, as pcap or pcapng")
+}
+
+func (f *inputFlags) addPasswords(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.passwords, "password", nil, "a password to try on archives (may be repeated)")
+}
+
+func (f *inputFlags) addRules(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.rules, "rules", nil, "a folder of more YARA, Sigma and capa rules (may be repeated)")
 }
 

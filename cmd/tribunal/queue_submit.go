@@ -26,8 +26,8 @@ type submitted struct {
 // choiceFlags are what submit and rerun take.
 type choiceFlags struct {
 	wire.Choices
-	settings    run.Settings
-	attachments inputFlags
+	settings run.Settings
+	inputs   inputFlags
 }
 
 func (f *choiceFlags) add(command *cobra.Command) {
@@ -35,9 +35,8 @@ func (f *choiceFlags) add(command *cobra.Command) {
 	addQueueSettingsFlags(command, &f.settings, &f.Team)
 	addWaitFlag(command)
 	set := command.Flags()
-	set.StringVar(&f.attachments.sandboxReport, "sandbox-report", "", "a CAPE or Triage report, or Sysmon events as JSON lines, plain or gzipped")
-	set.StringVar(&f.attachments.pcap, "pcap", "", "a capture, as pcap or pcapng")
-	set.StringArrayVar(&f.Passwords, "password", nil, "a password to try on archives (may be repeated)")
+	f.inputs.addAttachments(set)
+	f.inputs.addPasswords(set)
 	set.StringVar(&f.CaseID, "case", "", "a case id, sealed with the run")
 	set.BoolVar(&f.Urgent, "urgent", false, "go before bulk work, on the reserved slots and budget")
 	set.StringVar(&f.IdempotencyKey, "idempotency-key", "", "repeating the command with this key returns the first answer")
@@ -50,6 +49,7 @@ func (f *choiceFlags) resolve(command *cobra.Command, c *connection) (choices wi
 		return choices, usageError("%w", err)
 	}
 	choices = f.Choices
+	choices.Passwords = f.inputs.passwords
 	if !given("team") && (c.home == nil || os.Getenv("TRIBUNAL_TEAM") == "") {
 		choices.Team = ""
 	}
@@ -62,10 +62,10 @@ func (f *choiceFlags) resolve(command *cobra.Command, c *connection) (choices wi
 	if err := f.configure(command, c, choices); err != nil {
 		return choices, err
 	}
-	if choices.SandboxReport, err = uploadFile(ctx, c, f.attachments.sandboxReport); err != nil {
+	if choices.SandboxReport, err = uploadFile(ctx, c, f.inputs.sandboxReport); err != nil {
 		return choices, usageError("--sandbox-report: %w", err)
 	}
-	if choices.Pcap, err = uploadFile(ctx, c, f.attachments.pcap); err != nil {
+	if choices.Pcap, err = uploadFile(ctx, c, f.inputs.pcap); err != nil {
 		return choices, usageError("--pcap: %w", err)
 	}
 	return choices, nil
@@ -126,7 +126,7 @@ Exit status 0: every file was queued or, when waiting, has a verdict. 1: some fi
 		if c.home != nil {
 			home = c.home.Home
 		}
-		jobs, err := a.planJobs(paths, analyzeFlags{inputFlags: flags.attachments}, home)
+		jobs, err := a.planJobs(paths, analyzeFlags{inputFlags: flags.inputs}, home)
 		if err != nil {
 			return err
 		}
@@ -188,7 +188,11 @@ func (a *app) printSubmitted(ctx context.Context, c *connection, queued []submit
 			continue
 		}
 		line.Submitted.Name = cmp.Or(line.Path, line.Submitted.Name)
-		fmt.Fprintln(a.stdout, runLine(line.Run)+map[bool]string{true: "  (an existing run; --force starts another)"}[line.Reused])
+		text := runLine(line.Run)
+		if line.Reused {
+			text += "  (an existing run; --force starts another)"
+		}
+		fmt.Fprintln(a.stdout, text)
 	}
 	if len(queued) == 1 && !c.asJSON && outcome == nil {
 		fmt.Fprintf(a.stderr, "%s writes the report.\n", c.suggest("fetch "+queued[0].ID))

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -16,8 +15,8 @@ func rulesCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "rules",
 		Short: "Manage YARA, capa and Sigma rules",
-		Args:  cobra.NoArgs,
-		RunE:  func(command *cobra.Command, _ []string) error { return command.Help() },
+		Example: `  tribunal rules add ./our-rules
+  tribunal rules list`,
 	}
 	command.AddCommand(rulesAddCommand(a), rulesListCommand(a), rulesCheckCommand(a), rulesUpdateCommand(a), rulesRemoveCommand(a), rulesPushCommand(a))
 	return command
@@ -32,8 +31,10 @@ func rulesAddCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "add SOURCE...",
 		Short: "Add your own rules, or a public set",
-		Long:  long,
-		Args:  cobra.MinimumNArgs(1),
+		Example: `  tribunal rules add ./our-rules
+  tribunal rules add hunting.zip --name hunting`,
+		Long: long,
+		Args: cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, sources []string) error {
 			if name != "" && len(sources) > 1 {
 				return usageError("--name takes one source")
@@ -53,6 +54,8 @@ func rulesUpdateCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "update [SET...]",
 		Short: "Fetch each set again from where it was added",
+		Example: `  tribunal rules update
+  tribunal rules update hunting`,
 		RunE: func(command *cobra.Command, names []string) error {
 			_, sets, err := homeSets(a)
 			if err != nil {
@@ -107,9 +110,10 @@ func fetchSets(command *cobra.Command, a *app, sets []ruleset.Set) error {
 
 func rulesListCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:   "list",
-		Short: "List the sets, their numbers of files, and the digest that runs record",
-		Args:  cobra.NoArgs,
+		Use:     "list",
+		Short:   "List the sets, their numbers of files, and the digest that runs record",
+		Example: "  tribunal rules list",
+		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			home, sets, err := homeSets(a)
 			if err != nil {
@@ -119,7 +123,7 @@ func rulesListCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+			table := newTable(a.stdout)
 			fmt.Fprintln(table, "SET\tYARA FILES\tCAPA FILES\tSIGMA FILES\tSOURCE")
 			for _, set := range slices.Insert(sets, 0, ruleset.Set{Name: "starter", Source: "built in", Files: ruleset.Starter()}) {
 				counts := countKinds(set.Files)
@@ -134,9 +138,10 @@ func rulesListCommand(a *app) *cobra.Command {
 
 func rulesRemoveCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:   "remove SET",
-		Short: "Delete the home's copy of a set",
-		Args:  cobra.ExactArgs(1),
+		Use:     "remove SET",
+		Short:   "Delete the home's copy of a set",
+		Example: "  tribunal rules remove hunting",
+		Args:    cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, names []string) error {
 			home, err := a.home()
 			if err != nil {

@@ -22,6 +22,8 @@ func rulesCheckCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "check [PATH...]",
 		Short: "Report broken rules with file and line, in the home's sets or in the paths",
+		Example: `  tribunal rules check
+  tribunal rules check ./our-rules`,
 		RunE: func(command *cobra.Command, paths []string) error {
 			home, err := a.home()
 			if err != nil {

@@ -21,7 +21,7 @@ func TestTheCommandLinesSurface(t *testing.T) {
 	var describe func(*cobra.Command)
 	describe = func(parent *cobra.Command) {
 		for _, command := range parent.Commands() {
-			if command.Example == "" && parent.Parent() == nil && !command.HasSubCommands() {
+			if command.Example == "" && !command.HasSubCommands() {
 				t.Errorf("%s has no example", command.CommandPath())
 			}
 			fmt.Fprintf(&page, "\n## %s\n\n%s.\n\n```\n%s\n%s```\n", strings.TrimPrefix(command.CommandPath(), "tribunal "), command.Short, command.UseLine(), command.LocalFlags().FlagUsages())
@@ -44,4 +44,29 @@ func TestCompletionOffersToolsAndTeams(t *testing.T) {
 	cli(t, "completion", "bash").expect(t, 0, "__start_tribunal")
 	cli(t, "__complete", "tool", "pe_").expect(t, 0, "pe_info")
 	cli(t, "__complete", "analyze", "file", "--team", "").expect(t, 0, "deep_static")
+}
+
+func TestEveryExampleNamesRealCommandsAndFlags(t *testing.T) {
+	var check func(*cobra.Command)
+	check = func(owner *cobra.Command) {
+		for line := range strings.Lines(owner.Example) {
+			_, line, _ = strings.Cut(line, "tribunal ")
+			line, _, _ = strings.Cut(line, " | ")
+			line, _, _ = strings.Cut(line, " > ")
+			command, args, err := rootCommand(&app{}).Find(strings.Fields(line))
+			if err == nil {
+				err = command.ParseFlags(args)
+			}
+			if err == nil {
+				err = command.ValidateArgs(command.Flags().Args())
+			}
+			if err != nil {
+				t.Errorf("tribunal %s: %v", line, err)
+			}
+		}
+		for _, command := range owner.Commands() {
+			check(command)
+		}
+	}
+	check(rootCommand(&app{}))
 }

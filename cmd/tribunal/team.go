@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -17,8 +16,8 @@ import (
 
 func teamCommand(a *app) *cobra.Command {
 	var asYAML, asJSON bool
-	with := func(use, short string, args cobra.PositionalArgs, do func(team.Library, []string) error) *cobra.Command {
-		return &cobra.Command{Use: use, Short: short, Args: args, RunE: func(command *cobra.Command, args []string) error {
+	with := func(use, short, example string, args cobra.PositionalArgs, do func(team.Library, []string) error) *cobra.Command {
+		return &cobra.Command{Use: use, Short: short, Example: "  tribunal team " + example, Args: args, RunE: func(command *cobra.Command, args []string) error {
 			all, home, err := a.catalog(command.Context())
 			if err != nil {
 				return err
@@ -26,7 +25,7 @@ func teamCommand(a *app) *cobra.Command {
 			return do(team.Library{Home: home, Tools: all}, args)
 		}}
 	}
-	show := with("show [NAME|FILE]", "Show a team's stages, agents and pack", cobra.MaximumNArgs(1), func(library team.Library, args []string) error {
+	show := with("show [NAME|FILE]", "Show a team's stages, agents and pack", "show default --yaml > mine.yaml", cobra.MaximumNArgs(1), func(library team.Library, args []string) error {
 		return a.showTeam(library, append(args, team.Default)[0], asYAML, asJSON)
 	})
 	show.Flags().BoolVar(&asYAML, "yaml", false, "print the team's file, to start your own from")
@@ -39,15 +38,15 @@ func teamCommand(a *app) *cobra.Command {
   tribunal team check mine.yaml`,
 	}
 	command.AddCommand(
-		with("list", "List the built-in teams and the home's", cobra.NoArgs, func(library team.Library, _ []string) error { return a.listTeams(library) }),
+		with("list", "List the built-in teams and the home's", "list", cobra.NoArgs, func(library team.Library, _ []string) error { return a.listTeams(library) }),
 		show,
-		with("check [NAME|FILE...]", "Check teams, and give the file and line of each problem", cobra.ArbitraryArgs, a.checkTeams),
+		with("check [NAME|FILE...]", "Check teams, and give the file and line of each problem", "check mine.yaml", cobra.ArbitraryArgs, a.checkTeams),
 	)
 	return command
 }
 
 func (a *app) listTeams(library team.Library) error {
-	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	table := newTable(a.stdout)
 	for _, name := range library.Names() {
 		t, err := library.Named(name)
 		if err != nil {
@@ -89,7 +88,7 @@ func (a *app) showTeam(library team.Library, name string, asYAML, asJSON bool) e
 		return printJSON(a.stdout, t)
 	}
 	fmt.Fprintf(a.stdout, "%s: %s\n\n", printable.Line(t.Name), printable.Line(t.Description))
-	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	table := newTable(a.stdout)
 	fmt.Fprintln(table, "STAGE\tKIND\tAGENTS\tDEPENDS ON\tMODEL\tWHEN")
 	for _, stage := range t.Stages {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", stage.Key, stage.Kind, listed(stage.Agents), listed(stage.DependsOn), cmp.Or(stage.Model, "-"), cmp.Or(printable.Line(stage.When), "always"))

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -78,7 +77,7 @@ func (a *app) printToolResult(entry ledger.Entry) error {
 }
 
 func (a *app) listTools(all catalog.Catalog) error {
-	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	table := newTable(a.stdout)
 	for _, tool := range all {
 		first, _, _ := strings.Cut(tool.Description, ". ")
 		fmt.Fprintf(table, "%s\t%s\n", tool.Name, printable.Line(printable.Clip(first, 110)))
@@ -109,7 +108,7 @@ func (a *app) describeTool(tool tools.Tool) error {
 	if len(tool.FileTypes) > 0 {
 		fmt.Fprintln(a.stdout, "Reads:", strings.Join(tool.FileTypes, ", "))
 	}
-	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	table := newTable(a.stdout)
 	for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
 		kind := strings.Trim(string(schema.Properties[name].Type), `"`)
 		if slices.Contains(schema.Required, name) {
