@@ -17,6 +17,7 @@ func Operations(q *queue.Queue, dropBucket string) Handlers {
 		"intake":          Bind(drop.Folder{Queue: q, Bucket: dropBucket}, intake.Handle),
 		"sweep":           Bind(q, sweep.Handle),
 		"ended":           Bind(q, ended.Handle),
+		"rescan_begin":    Bind(q, rescan.Begin),
 		"rescan_plan":     Bind(q, rescan.Plan),
 		"rescan_batch":    Bind(q, rescan.Batch),
 		"rescan_conclude": Bind(q, rescan.Conclude),

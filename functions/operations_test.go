@@ -14,30 +14,36 @@ import (
 	"tribunal/shared/rescan"
 )
 
-func TestAnObjectThatCannotBeReadEndsRefusedAndCanBeRedriven(t *testing.T) {
-	r := rig.New(t, queue.Config{})
-	object := r.Bucket.Put(rig.OwnBucket, "incoming/urgent/a note.txt", "a note")
-	event, err := os.ReadFile(filepath.Join("..", "events", "intake.json"))
-	rig.Must(t, err)
-	var batch intake.Batch
-	rig.Must(t, json.Unmarshal(event, &batch))
-	offer := func(try string, failures, ended int) {
-		t.Helper()
-		batch.Records[0].Attributes.ApproximateReceiveCount = try
-		out, err := intake.Handle(t.Context(), r.Folder, batch)
-		if r.Drain(); err != nil || len(out.Failures) != failures || len(r.Events(queue.RunEnded)) != ended {
-			t.Fatalf("try %s gives %+v, %v, and the events %+v", try, out, err, r.Events(queue.RunEnded))
+func TestAnObjectThatCannotBeReadEndsRefusedAndIsAnalysedWhenMovedBack(t *testing.T) {
+	for _, sweptBetween := range []bool{true, false} {
+		r := rig.New(t, queue.Config{})
+		object := r.Bucket.Put(rig.OwnBucket, "incoming/urgent/a note.txt", "a note")
+		event, err := os.ReadFile(filepath.Join("..", "events", "intake.json"))
+		rig.Must(t, err)
+		var batch intake.Batch
+		rig.Must(t, json.Unmarshal(event, &batch))
+		offer := func(try string, failures, ended int) {
+			t.Helper()
+			batch.Records[0].Attributes.ApproximateReceiveCount = try
+			out, err := intake.Handle(t.Context(), r.Folder, batch)
+			if r.Drain(); err != nil || len(out.Failures) != failures || len(r.Events(queue.RunEnded)) != ended {
+				t.Fatalf("try %s gives %+v, %v, and the events %+v", try, out, err, r.Events(queue.RunEnded))
+			}
 		}
-	}
-	r.Bucket.Down.Store(true)
-	offer("4", 1, 0)
-	offer("5", 1, 1)
-	r.Bucket.Down.Store(false)
-	if r.SweepOnce(); r.Bucket.Tags(object)[queue.TagStatus] != "refused" {
-		t.Errorf("the object is tagged %v", r.Bucket.Tags(object))
-	}
-	if offer("1", 0, 2); r.Bucket.Tags(object)[queue.TagStatus] != "completed" {
-		t.Errorf("after a redrive it is tagged %v", r.Bucket.Tags(object))
+		r.Bucket.Down.Store(true)
+		offer("4", 1, 0)
+		offer("5", 1, 1)
+		offer("5", 1, 1) // it was moved back too soon
+		if r.Bucket.Down.Store(false); sweptBetween {
+			if r.SweepOnce(); r.Bucket.Tags(object)[queue.TagStatus] != "refused" {
+				t.Errorf("the object is tagged %v", r.Bucket.Tags(object))
+			}
+		}
+		offer("1", 0, 2)
+		offer("1", 0, 2)
+		if r.SweepOnce(); r.Bucket.Tags(object)[queue.TagStatus] != "completed" {
+			t.Errorf("swept before the move: %t; the object ends up tagged %v", sweptBetween, r.Bucket.Tags(object))
+		}
 	}
 }
 
@@ -70,10 +76,11 @@ func TestEachOperationTakesItsSampleEvent(t *testing.T) {
 		t.Errorf("the object is tagged %v", tags)
 	}
 
-	call("rescan_plan", `"batch":0`)
+	call("rescan_begin", `"by":"schedule"`)
 	rescans, err := rescan.List(t.Context(), r.Queue, "", 1)
 	rig.Must(t, err)
 	ids = strings.NewReplacer("20260101-030000-0123456789", rescans[0].ID)
+	call("rescan_plan", `"batch":0`)
 	call("rescan_batch", `"continue":false`)
 	call("rescan_conclude", `"skipped":1`)
 	call("expire", `"samples":0`)

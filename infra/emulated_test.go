@@ -16,9 +16,11 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
+	"github.com/aws/aws-sdk-go-v2/service/sfn"
 	"github.com/aws/aws-sdk-go-v2/service/sfn/types"
 
 	"tribunal/e2e/harness"
@@ -60,6 +62,7 @@ func TestOnMoto(t *testing.T) {
 	readThroughTheAPI(c, id)
 	watchABucket(t, c, filepath.Join(bin, "watch"), config)
 	rescanWithNewRules(t, c, filepath.Join(bin, "tribunal"))
+	loseARescan(t, c)
 	submitAndCancel(t, c)
 	correctAndPurge(t, c, id)
 	checkCalls(t, c)
@@ -202,6 +205,23 @@ func rescanWithNewRules(t *testing.T, c *cloud, tribunal string) {
 	if summary := decode[rescan.Summary](t, c.api("GET /v1/rescans/"+begun.ID, "")); summary.Changed != 2 || summary.Reanalysed != 1 || summary.Deferred != 1 {
 		t.Errorf("got %+v, want two changes, of which the cap defers one", summary)
 	}
+}
+
+// loseARescan begins one as the schedule does, and stops its execution.
+func loseARescan(t *testing.T, c *cloud) {
+	c.renew("analysis")
+	begun := decode[rescan.Summary](t, c.call("rescan_begin", struct{}{}))
+	execution := strings.Replace(machineARN("rescan"), ":stateMachine:", ":execution:", 1) + ":" + begun.ID
+	_, err := sfn.NewFromConfig(c.aws).StopExecution(t.Context(), &sfn.StopExecutionInput{ExecutionArn: &execution})
+	must(t, err)
+	for deadline := time.Now().Add(time.Minute); begun.Status == rescan.Running && time.Now().Before(deadline); time.Sleep(250 * time.Millisecond) {
+		c.call("sweep", struct{}{})
+		begun = decode[rescan.Summary](t, c.api("GET /v1/rescans/"+begun.ID, ""))
+	}
+	if begun.Status != rescan.Incomplete || !strings.Contains(strings.Join(begun.Problems, ""), "aborted") {
+		t.Errorf("a rescan whose execution was stopped is %+v", begun)
+	}
+	c.renew("rescan")
 }
 
 // submitAndCancel also has the functions that follow an execution's end and a schedule do their work.

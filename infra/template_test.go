@@ -132,7 +132,8 @@ func checkPrivileges(t *testing.T, made template) {
 	wantHolders(t, made, "", `^\*$`, "analysis rescan") // for log delivery
 	wantHolders(t, made, "^bedrock:", "", agents)
 	wantHolders(t, made, "^kms:Sign", "SealKey", "seal")
-	wantHolders(t, made, "^kms:Sign", "CustodySigner", "api expire purge")
+	wantHolders(t, made, "^kms:Sign", "CustodySigner", "api purge")
+	wantHolders(t, made, "^s3:Put", "Bundles.*/custody/", "purge")
 	wantHolders(t, made, "^s3:Put", "Bundles.*/bundles/", "seal")
 	wantHolders(t, made, "^dynamodb:(Update|Batch|Transact|Parti)", "", "")
 	wantHolders(t, made, "^dynamodb:Delete", "Ledger", "expire purge")

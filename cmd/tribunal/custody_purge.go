@@ -48,7 +48,9 @@ Exit status 0: purged. 3: a hold or a retention lock kept some of it; the output
 		} else {
 			err = a.printPurged(purged)
 		}
-		withheld := func(kept custody.Kept) bool { return kept.Why == custody.KeptByHold || kept.Why == custody.KeptByLock }
+		withheld := func(kept custody.Kept) bool {
+			return kept.Code == custody.KeptByHold || kept.Code == custody.KeptByLock
+		}
 		if err == nil && !purged.DryRun && slices.ContainsFunc(purged.Kept, withheld) {
 			return &exitError{status: exitPartlyKept}
 		}

@@ -105,7 +105,7 @@ func (a *app) showRun(ctx context.Context, c *connection, id string) error {
 	t.field("  Team", joinSet(", ", r.Team, r.Model))
 	t.field("  Submitted", joinSet(", ", when(r.Created), r.Custody.Submitter, r.Custody.Channel, r.Custody.Bucket, r.Custody.Key))
 	t.field("  Case", r.Custody.CaseID)
-	for _, d := range r.Deliveries {
+	for _, d := range r.Arrivals {
 		if from := d.Custody; from != r.Custody || d.Name != r.Submitted.Name {
 			t.field("  Also sent", joinSet(", ", when(d.Time), d.Name, from.Submitter, from.Channel, from.Bucket, from.Key))
 			t.field("    Case", from.CaseID)

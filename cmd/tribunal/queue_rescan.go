@@ -155,7 +155,7 @@ func (a *app) printRescan(c *connection, s rescan.Summary) error {
 		t.row("WAS", "NOW", "RUN", "FILE", "FINDINGS")
 	}
 	for _, change := range s.Changes {
-		t.row(change.Verdict, describeOutcome(change), cmp.Or(change.RunID, change.PreviousRunID), printable.Clip(cmp.Or(change.Name, change.SHA256), 48), describeFindings(change))
+		t.row(change.PreviousVerdict, describeOutcome(change), cmp.Or(change.RunID, change.PreviousRunID), printable.Clip(cmp.Or(change.Name, change.SHA256), 48), describeFindings(change))
 	}
 	if s.Status == rescan.Running {
 		defer fmt.Fprintf(a.stderr, "%s follows it.\n", c.suggest("rescan "+s.ID+" --wait"))

@@ -2,6 +2,7 @@ package main
 
 import (
 	"crypto/ecdsa"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,33 +14,45 @@ import (
 	"tribunal/shared/printable"
 	"tribunal/shared/seal"
 	"tribunal/shared/usertext"
+	"tribunal/shared/wire"
 )
 
-const exitUnknownSigner = 3
+const (
+	exitUnknownSigner = 3
+	whatVerifyTakes   = "give the folder that holds seal.json or, without --rerun, the file of a review or a tombstone"
+)
 
 func verifyCommand(a *app) *cobra.Command {
 	var keyFiles []string
 	var asJSON bool
 	var rerun rerunFlags
 	command := &cobra.Command{
-		Use:   "verify BUNDLE",
-		Short: "Check that a bundle is as it was sealed, and who sealed it",
+		Use:   "verify BUNDLE|RECORD",
+		Short: "Check that a bundle, a review or a tombstone is as it was signed, and who signed it",
 		Long: `Check a bundle's seal, the digest of each file, and the ledger's chain. It works offline.
+
+Given a file, check a signed review or tombstone: one of an export's reviews/, or what review --json or purge --json printed.
 
 Exit status 0: intact, and signed by a trusted key (by default this home's).
 Exit status 1: altered; the output says where.
 Exit status 3: intact, but the signer is unknown.`,
 		Example: `  tribunal verify out/
   tribunal verify out/ --key stack-key.pem
-  tribunal verify out/ --rerun sample.exe`,
+  tribunal verify out/ --rerun sample.exe
+  tribunal key --stack Tribunal --json > stack-keys.json
+  tribunal verify reviews/001.json --key stack-keys.json`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			if info, err := os.Stat(args[0]); err != nil || !info.IsDir() {
-				return usageError("%s is not a folder; give the folder that holds seal.json", args[0])
+			info, err := os.Stat(args[0])
+			if err != nil || !info.IsDir() && (!info.Mode().IsRegular() || info.Size() > maxRecordBytes || rerun.sample != "") {
+				return usageError("%s is not a folder; %s", args[0], whatVerifyTakes)
 			}
-			trusted, err := a.trustedKeys(command, keyFiles)
+			trusted, err := a.trustedKeys(command, keyFiles, !info.IsDir())
 			if err != nil {
 				return err
+			}
+			if !info.IsDir() {
+				return a.verifyRecord(args[0], trusted, asJSON)
 			}
 			result, err := seal.Verify(seal.Folder(args[0]), trusted...)
 			if err != nil {
@@ -51,25 +64,40 @@ Exit status 3: intact, but the signer is unknown.`,
 			return a.printVerification(result, asJSON)
 		},
 	}
-	command.Flags().StringArrayVar(&keyFiles, "key", nil, "trust this public key, in PEM, instead of the home's (may be repeated)")
+	command.Flags().StringArrayVar(&keyFiles, "key", nil, "trust this public key, in PEM or as key --json prints it, instead of the home's (may be repeated)")
 	command.Flags().BoolVar(&asJSON, "json", false, "print the result as JSON")
 	rerun.add(command)
 	return command
 }
 
-func (a *app) trustedKeys(command *cobra.Command, files []string) ([]*ecdsa.PublicKey, error) {
+// readKey takes from the output of `key --json` the key of bundles, or else that of records.
+func readKey(file string, ofRecords bool) (*ecdsa.PublicKey, error) {
+	raw, err := os.ReadFile(file)
+	if err != nil {
+		return nil, usageError("--key: %w", err)
+	}
+	if key, err := seal.ParsePublicKey(raw); err == nil {
+		return key, nil
+	}
+	text, _ := usertext.Decode(raw) // what is no text is no key
+	if both := new(wire.PublicKey); json.Unmarshal(text, both) == nil {
+		if text = []byte(both.PEM); ofRecords {
+			text = []byte(both.CustodyPEM)
+		}
+	}
+	key, err := seal.ParsePublicKey(text)
+	if err != nil {
+		return nil, usageError("--key %s is %w; `tribunal key` prints one", file, err)
+	}
+	return key, nil
+}
+
+func (a *app) trustedKeys(command *cobra.Command, files []string, ofRecords bool) ([]*ecdsa.PublicKey, error) {
 	var keys []*ecdsa.PublicKey
 	for _, file := range files {
-		text, err := os.ReadFile(file)
+		key, err := readKey(file, ofRecords)
 		if err != nil {
-			return nil, usageError("--key: %w", err)
-		}
-		key, err := seal.ParsePublicKey(text)
-		if decoded, decodeErr := usertext.Decode(text); err != nil && decodeErr == nil {
-			key, err = seal.ParsePublicKey(decoded)
-		}
-		if err != nil {
-			return nil, usageError("--key %s is %w; `tribunal key` prints one", file, err)
+			return nil, err
 		}
 		keys = append(keys, key)
 	}
@@ -95,20 +123,23 @@ func (a *app) printVerification(result seal.Verification, asJSON bool) error {
 	if asJSON {
 		return errors.Join(printJSON(a.stdout, result), verificationExit(result))
 	}
-	facts := fmt.Sprintf("run %s, %d files, %d ledger entries", printable.Line(result.RunID), result.Files, result.LedgerLength)
-	switch result.Status {
+	a.printSigned(result, fmt.Sprintf("run %s, %d files, %d ledger entries", result.RunID, result.Files, result.LedgerLength),
+		"Anyone can seal a bundle with a key of their own. Get the sender's public key another way, and give it with --key.")
+	return verificationExit(result)
+}
+
+func (a *app) printSigned(result seal.Verification, facts, ifUnknown string) {
+	switch facts = printable.Line(facts); result.Status {
 	case seal.Intact:
 		fmt.Fprintf(a.stdout, "%s: %s, signed by the trusted key %.16s.\n", paint(a.stdout, green, "Intact"), facts, result.KeyID)
 	case seal.UnknownSigner:
-		fmt.Fprintf(a.stdout, "%s: %s, signed by the key %.16s.\nAnyone can seal a bundle with a key of their own. Get the sender's public key another way, and give it with --key.\n",
-			paint(a.stdout, yellow, "Intact, but the signer is unknown"), facts, result.KeyID)
+		fmt.Fprintf(a.stdout, "%s: %s, signed by the key %.16s.\n%s\n", paint(a.stdout, yellow, "Intact, but the signer is unknown"), facts, result.KeyID, ifUnknown)
 	case seal.Altered:
 		fmt.Fprintln(a.stdout, paint(a.stdout, red, "Altered")+":")
 		for _, problem := range result.Problems {
 			fmt.Fprintln(a.stdout, "  "+printable.Line(problem))
 		}
 	}
-	return verificationExit(result)
 }
 
 func verificationExit(result seal.Verification) error {

@@ -62,7 +62,7 @@ func New(config Config) http.Handler {
 
 func (s *server) addRoutes(parts Part) {
 	if parts&Purge != 0 {
-		answer(s, "purge", "POST /v1/purges", "Delete all that is stored of a file, leaving a signed tombstone", s.purge)
+		answer(s, "purge-sample", "POST /v1/purges", "Delete all that is stored of a file, leaving a signed tombstone", s.purge)
 	}
 	if parts&Main == 0 {
 		return
@@ -71,15 +71,15 @@ func (s *server) addRoutes(parts Part) {
 	if s.Presigner == nil {
 		s.addUploadForm()
 	}
-	answer(s, "submit", "POST /v1/runs", "Queue a run of an uploaded or stored file", s.submit)
+	answer(s, "submit-sample", "POST /v1/runs", "Queue a run of an uploaded or stored file", s.submit)
 	answer(s, "list-runs", "GET /v1/runs", "List runs, newest first, and look up an indicator", s.listRuns)
-	answer(s, "look-up-hash", "GET /v1/samples/{hash}", "Get a file's verdict in force and its runs", s.lookUp)
+	answer(s, "get-sample", "GET /v1/samples/{hash}", "Get a file's verdict in force and its latest runs; GET /v1/runs?hash= takes its 'next'", s.lookUp)
 
 	answer(s, "get-run", "GET /v1/runs/{run_id}", "Get a run's state", s.getRun)
 	answer(s, "get-progress", "GET /v1/runs/{run_id}/progress", "Get a run's stages, agents, tool calls and spend", s.progress)
 	answer(s, "cancel-run", "POST /v1/runs/{run_id}/cancel", "End a run that is not over", s.cancel)
 	answer(s, "resume-run", "POST /v1/runs/{run_id}/resume", "Have a failed run go on where it stopped", s.resume)
-	answer(s, "rerun", "POST /v1/runs/{run_id}/rerun", "Start a new run of the same file under today's rules", s.rerun)
+	answer(s, "rerun-sample", "POST /v1/runs/{run_id}/rerun", "Start a new run of the same file under today's rules", s.rerun)
 
 	answer(s, "list-entries", "GET /v1/runs/{run_id}/entries", "List a run's ledger", s.entries)
 	answer(s, "get-entry", "GET /v1/runs/{run_id}/entries/{entry_id}", "Get an entry, with its output if that is at most 2 MiB", s.entry)
@@ -90,12 +90,12 @@ func (s *server) addRoutes(parts Part) {
 
 	answer(s, "list-files", "GET /v1/runs/{run_id}/files", "List a bundle's files", s.files)
 	stream(s, "get-file", "GET /v1/runs/{run_id}/files/{name...}", "Download a bundle's file", s.file)
-	answer(s, "verify", "GET /v1/runs/{run_id}/verification", "Check the stored bundle against its seal", s.verify)
+	answer(s, "verify-bundle", "GET /v1/runs/{run_id}/verification", "Check the stored bundle against its seal", s.verify)
 
-	answer(s, "review", "POST /v1/runs/{run_id}/review", "Correct the verdict on a run's file", s.review)
-	answer(s, "hold", "POST /v1/runs/{run_id}/hold", "Keep a run from expiry and purge", s.hold)
-	answer(s, "release", "POST /v1/runs/{run_id}/release", "Lift a hold", s.release)
-	stream(s, "export", "POST /v1/runs/{run_id}/export", "Download a run as an encrypted zip", s.export)
+	answer(s, "review-run", "POST /v1/runs/{run_id}/review", "Correct the verdict on a run's file", s.review)
+	answer(s, "hold-run", "POST /v1/runs/{run_id}/hold", "Keep a run from expiry and purge", s.hold)
+	answer(s, "release-run", "POST /v1/runs/{run_id}/release", "Lift a hold", s.release)
+	stream(s, "export-run", "POST /v1/runs/{run_id}/export", "Download a run as an encrypted zip", s.export)
 	answer(s, "get-custody", "GET /v1/runs/{run_id}/custody", "Get who reviewed, held and exported a run", s.custody)
 	answer(s, "list-tombstones", "GET /v1/samples/{hash}/tombstones", "List the purges of a SHA-256", s.tombstones)
 
@@ -104,6 +104,6 @@ func (s *server) addRoutes(parts Part) {
 	answer(s, "get-rescan", "GET /v1/rescans/{rescan_id}", "Get a rescan with what it changed", s.getRescan)
 
 	answer(s, "list-teams", "GET /v1/teams", "List the teams and models that a request may name", s.teams)
-	answer(s, "get-key", "GET /v1/key", "Get the public key that checks seals", s.publicKey)
+	answer(s, "get-key", "GET /v1/key", "Get the public keys that check seals, reviews and tombstones", s.publicKey)
 	answer(s, "get-queue", "GET /v1/queue", "Get the queue's slots, age and spend", s.health)
 }

@@ -48,7 +48,7 @@ func (s *server) custody(ctx context.Context, in *RunPath) (log wire.Custody, er
 	}
 	var reviewsErr error
 	log.Acts, err = custody.Log(ctx, s.Queue, r.ID)
-	log.Reviews, reviewsErr = s.Queue.Reviews(ctx, r.Sample.SHA256)
+	log.Reviews, reviewsErr = s.Queue.Reviews(ctx, r)
 	return log, errors.Join(err, reviewsErr)
 }
 

@@ -64,7 +64,11 @@ func (s *server) digestOf(ctx context.Context, key string) (string, error) {
 	return hex.EncodeToString(hash.Sum(nil)), err
 }
 
-func (s *server) tombstones(ctx context.Context, in *hashPath) (wire.Tombstones, error) {
+type sha256Path struct {
+	Hash string `path:"hash" pattern:"^[0-9a-fA-F]{64}$" doc:"A SHA-256."`
+}
+
+func (s *server) tombstones(ctx context.Context, in *sha256Path) (wire.Tombstones, error) {
 	all, err := custody.Tombstones(ctx, s.Queue, in.Hash)
 	return wire.Tombstones{Tombstones: all}, err
 }

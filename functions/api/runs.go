@@ -10,8 +10,8 @@ import (
 	"tribunal/shared/wire"
 )
 
-// maxDeliveries keeps the answer small for a file that arrives all day.
-const maxDeliveries = 200
+// maxArrivals keeps the answer small for a file that arrives all day.
+const maxArrivals = 200
 
 // RunPath names a run. Huma reads only the exported types that an input embeds.
 type RunPath struct {
@@ -35,8 +35,8 @@ func (s *server) getRun(ctx context.Context, in *RunPath) (wire.Run, error) {
 	if err != nil {
 		return wire.Run{}, err
 	}
-	deliveries, err := s.Queue.Deliveries(ctx, r.ID)
-	return wire.Run{Standing: wire.StandingOf(r), Deliveries: deliveries[max(0, len(deliveries)-maxDeliveries):]}, err
+	arrivals, err := s.Queue.Arrivals(ctx, r.ID)
+	return wire.Run{Standing: wire.StandingOf(r), Arrivals: arrivals[max(0, len(arrivals)-maxArrivals):]}, err
 }
 
 func (s *server) listRuns(ctx context.Context, in *wire.RunQuery) (wire.RunPage, error) {

@@ -1,4 +1,4 @@
-// Package finish hands a run that has ended, or was deferred, back to the queue that admitted it.
+// Package finish hands a run that has ended, was deferred or was redriven back to the queue that admitted it.
 package finish
 
 import (
@@ -21,6 +21,10 @@ func Handle(ctx context.Context, host *workspace.Host, in step.Input) (Output, e
 	r, err := host.Runs().Get(ctx, in.RunID)
 	if err == nil && host.Queue != nil {
 		err = host.Queue.Settle(ctx, r)
+		// Only a redriven execution gets here with a failed run. Its slot has gone to another, so it waits for one.
+		if err == nil && r.Status == run.Failed && r.Attempt > 0 {
+			r, err = host.Queue.Resume(ctx, r.ID)
+		}
 	}
 	out := Output{RunID: r.ID, Status: r.Status}
 	if r.Outcome != nil {

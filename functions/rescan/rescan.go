@@ -1,4 +1,4 @@
-// Package rescan holds the three steps of the rescan workflow.
+// Package rescan holds the start of a scheduled rescan, and the three steps of the rescan workflow.
 package rescan
 
 import (
@@ -8,7 +8,7 @@ import (
 	"tribunal/shared/rescan"
 )
 
-// Input names a rescan. A schedule names none.
+// Input names a rescan.
 type Input struct {
 	RescanID string `json:"rescan_id"`
 }
@@ -19,13 +19,15 @@ type Planned struct {
 	Batches []rescan.Item `json:"batches"`
 }
 
+// Begin is the function rescan_begin. Through it, a scheduled execution too is named after its rescan.
+func Begin(ctx context.Context, q *queue.Queue, _ struct{}) (rescan.Summary, error) {
+	return rescan.Begin(ctx, q, rescan.Request{By: "schedule"})
+}
+
 // Plan is the function rescan_plan.
 func Plan(ctx context.Context, q *queue.Queue, in Input) (Planned, error) {
 	batches, err := rescan.Plan(ctx, q, in.RescanID)
-	if err != nil {
-		return Planned{}, err
-	}
-	return Planned{Input{batches[0].RescanID}, batches}, nil
+	return Planned{in, batches}, err
 }
 
 // Batch is the function rescan_batch.

@@ -1,13 +1,16 @@
-// Package sweep makes up for lost events, resumes deferred runs, and measures the queue. A schedule calls it.
+// Package sweep makes up for lost events, resumes deferred runs, ends dead rescans, and measures the queue. A schedule calls it.
 package sweep
 
 import (
 	"context"
+	"errors"
 
 	"tribunal/shared/queue"
+	"tribunal/shared/rescan"
 )
 
 // Handle is the function.
 func Handle(ctx context.Context, q *queue.Queue, _ struct{}) (queue.Health, error) {
-	return q.Sweep(ctx)
+	health, err := q.Sweep(ctx)
+	return health, errors.Join(err, rescan.Sweep(ctx, q))
 }

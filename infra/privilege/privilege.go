@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"tribunal/shared/cloud/remote"
-	"tribunal/shared/deployment"
+	"tribunal/shared/drop"
 )
 
 // Function is one row.
@@ -44,6 +44,7 @@ const (
 	Analysis       Resource = "the analysis machine"
 	Executions     Resource = "the analysis machine's executions"
 	Rescan         Resource = "the rescan machine"
+	Rescans        Resource = "the rescan machine's executions"
 	Bus            Resource = "the default event bus"
 	Topic          Resource = "the topic of verdicts"
 	Engines        Resource = "the engines' functions"
@@ -79,13 +80,14 @@ func Functions() []Function {
 
 		{"intake", 1024, longest, slices.Concat(settle, submit, takeObjects)},
 		{"ended", 512, 300, settle},
-		{"sweep", 512, longest, settle},
-		{"rescan_plan", 1024, longest, slices.Concat(useRecords, read(Evidence, "rules/"))},
+		{"sweep", 512, longest, slices.Concat(settle, beginRescan, on(Rescans, "states:DescribeExecution"))},
+		{"rescan_begin", 512, 120, slices.Concat(useRecords, beginRescan)},
+		{"rescan_plan", 1024, longest, useRecords},
 		{"rescan_batch", workerMB, longest, slices.Concat(useRecords, readLedger, read(Evidence, "runs/"), runTools)},
 		{"rescan_conclude", 1024, longest, slices.Concat(settle, submit)},
-		{"api", 2048, gateway, slices.Concat(settle, submit, serveAPI, signCustody)},
-		{"purge", 1024, longest, slices.Concat(settle, erase, signCustody)},
-		{"expire", 1024, longest, slices.Concat(settle, erase, signCustody)},
+		{"api", 2048, gateway, slices.Concat(settle, submit, serveAPI, beginRescan, signCustody)},
+		{"purge", 1024, longest, slices.Concat(settle, erase, signCustody, readWrite(Bundles, "custody/"))},
+		{"expire", 1024, longest, slices.Concat(settle, erase)},
 	}
 }
 
@@ -107,7 +109,7 @@ func readWrite(bucket Resource, prefixes ...string) []Grant {
 }
 
 var (
-	incoming = []string{deployment.IncomingPrefix}
+	incoming = []string{drop.Prefix}
 
 	readLedger     = on(Ledger, "dynamodb:Query", "dynamodb:GetItem")
 	appendToLedger = slices.Concat(on(Ledger, "dynamodb:PutItem"), readWrite(Evidence, "runs/"))
@@ -147,11 +149,12 @@ var (
 		on(WatchedObjects, "s3:GetObject", "s3:GetObjectVersion"), on(WatchedKeys, "kms:Decrypt"),
 	)
 	serveAPI = slices.Concat(
-		readWrite(Evidence, "uploads/", "rules/"), read(Bundles, "bundles/"),
+		readWrite(Evidence, "uploads/", "rules/"), read(Bundles, "bundles/", "custody/"),
 		under(Evidence, []string{"uploads/"}, "s3:DeleteObjectVersion"), on(Evidence, "s3:ListBucketVersions"),
-		on(Executions, "states:StopExecution"), on(Rescan, "states:StartExecution"), on(SealKey, "kms:GetPublicKey"),
+		on(Executions, "states:StopExecution"), on(SealKey, "kms:GetPublicKey"),
 	)
-	signCustody = slices.Concat(readWrite(Bundles, "custody/"), on(CustodyKey, "kms:Sign", "kms:GetPublicKey"))
+	beginRescan = on(Rescan, "states:StartExecution")
+	signCustody = on(CustodyKey, "kms:Sign", "kms:GetPublicKey")
 
 	erase = slices.Concat(
 		on(Ledger, "dynamodb:DeleteItem"), on(Executions, "states:StopExecution"),

@@ -33,6 +33,7 @@ func (s *stack) addMonitoring() {
 		{"DeadLetters", "A dropped object could not be taken in, and was not analysed. Drain the dead-letter queue.", dead, 1},
 		{"FailedRuns", "A run stopped without a verdict. A failed execution can be redriven.", s.metric(metrics.Failures, "Sum"), 1},
 		{"FailedRescan", "A rescan failed. See its execution.", s.rescan.MetricFailed(nil), 1},
+		{"MissedRescan", "A scheduled rescan could not begin. See the rescan_begin function's log.", s.functions["rescan_begin"].MetricErrors(nil), 1},
 		{"FailedSweep", "The sweeper is failing, so lost and deferred runs stay as they are.", s.functions["sweep"].MetricErrors(nil), 1},
 	} {
 		alarm := watch.metric.CreateAlarm(s.Stack, new(watch.id+"Alarm"), &awscloudwatch.CreateAlarmOptions{

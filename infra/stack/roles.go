@@ -77,6 +77,8 @@ func (s *stack) resources(grant privilege.Grant) []string {
 		return []string{s.executionsARN(analysisMachine)}
 	case privilege.Rescan:
 		return []string{s.machineARN(rescanMachine)}
+	case privilege.Rescans:
+		return []string{s.executionsARN(rescanMachine)}
 	case privilege.Bus:
 		return []string{s.arn("events", "event-bus/default")}
 	case privilege.Topic:

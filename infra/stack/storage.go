@@ -9,7 +9,7 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2/awss3"
 
 	"tribunal/shared/cloud/remote"
-	"tribunal/shared/deployment"
+	"tribunal/shared/drop"
 	"tribunal/shared/store/dynamodb"
 )
 
@@ -33,7 +33,7 @@ func (s *stack) addStorage() {
 	// A run works on a copy. The copy honours holds, so a handler expires it, and no lifecycle rule does.
 	var dropRules []*awss3.LifecycleRule
 	if days := s.config.Retention.SampleDays; days > 0 {
-		dropRules = append(dropRules, expiry(deployment.IncomingPrefix, days))
+		dropRules = append(dropRules, expiry(drop.Prefix, days))
 	}
 	s.drop = s.bucket("Drop", logged("drop/"), dropRules...)
 	s.evidence = s.bucket("Evidence", logged("evidence/"), expiry(remote.RulesPrefix, 30), expiry("uploads/", 1))

@@ -11,7 +11,6 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2/awssqs"
 	"github.com/aws/jsii-runtime-go"
 
-	"tribunal/shared/deployment"
 	"tribunal/shared/drop"
 )
 
@@ -36,7 +35,7 @@ func (s *stack) addQueues() {
 		QueueConfigurations: []*awss3.CfnBucket_QueueConfigurationProperty{{
 			Event: new("s3:ObjectCreated:*"), Queue: s.dropQueue.QueueArn(),
 			Filter: &awss3.CfnBucket_NotificationFilterProperty{S3Key: &awss3.CfnBucket_S3KeyFilterProperty{
-				Rules: []*awss3.CfnBucket_FilterRuleProperty{{Name: new("prefix"), Value: new(deployment.IncomingPrefix)}},
+				Rules: []*awss3.CfnBucket_FilterRuleProperty{{Name: new("prefix"), Value: new(drop.Prefix)}},
 			}},
 		}},
 	})
@@ -61,11 +60,7 @@ func (s *stack) addTriggers() {
 		s.invokeOn("expire", &awsevents.CfnRuleProps{ScheduleExpression: new("rate(1 hour)")})
 	}
 	if schedule := s.config.Rescan.Schedule; schedule != "" {
-		starter := s.role("RescanSchedule", "events.amazonaws.com", allow([]string{"states:StartExecution"}, s.machineARN(rescanMachine)))
-		awsevents.NewCfnRule(s.Stack, new("RescanSchedule"), &awsevents.CfnRuleProps{
-			ScheduleExpression: &schedule, State: new("ENABLED"),
-			Targets: []*awsevents.CfnRule_TargetProperty{{Id: new("rescan"), Arn: s.rescan.StateMachineArn(), RoleArn: starter.RoleArn(), Input: new("{}")}},
-		})
+		s.invokeOn("rescan_begin", &awsevents.CfnRuleProps{ScheduleExpression: &schedule})
 	}
 }
 

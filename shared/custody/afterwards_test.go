@@ -12,6 +12,7 @@ import (
 	"tribunal/shared/queue"
 	"tribunal/shared/rescan"
 	"tribunal/shared/run"
+	"tribunal/shared/sample"
 	"tribunal/shared/seal"
 	"tribunal/shared/step"
 	"tribunal/shared/store"
@@ -78,8 +79,21 @@ func TestAPurgeOfAWrapperTakesItsReviewFromTheFileInside(t *testing.T) {
 	wrapper := rig.Zip(t, "a.sh", script)
 	review(t, r, r.Analyse(wrapper, queue.Submission{}).ID)
 	purge(t, r, wrapper, false)
-	if left, err := r.Reviews(t.Context(), digest(script)); err != nil || len(left) > 0 {
+	if left, err := r.Reviews(t.Context(), run.Run{Sample: sample.Sample{SHA256: digest(script)}}); err != nil || len(left) > 0 {
 		t.Errorf("%+v is left, %v", left, err)
+	}
+}
+
+func TestAWrapperThatWasReviewedUnopenedListsThatReview(t *testing.T) {
+	r := rig.New(t, queue.Config{})
+	wrapper := rig.Zip(t, "a.sh", "#!/bin/sh\necho a note\n")
+	unopened, err := r.Cancel(t.Context(), r.Send(wrapper, queue.Submission{}).Run.ID, "")
+	rig.Must(t, err)
+	review(t, r, unopened.ID)
+	opened := r.Analyse(wrapper, queue.Submission{})
+	review(t, r, opened.ID)
+	if all, err := r.Reviews(t.Context(), opened); err != nil || len(all) != 2 || all[0].RunID != unopened.ID {
+		t.Errorf("the reviews are %+v, %v", all, err)
 	}
 }
 
@@ -89,7 +103,7 @@ func TestASecondPurgeTakesWhatACancelledStepWrote(t *testing.T) {
 	rig.Must(t, step.Begin(ctx, &workspace.Workspace{Host: r.Host, Run: r.Run(id)}))
 	_, err := r.Cancel(ctx, id, "officer")
 	rig.Must(t, err)
-	if kept := purge(t, r, "a note", false).Kept; len(kept) != 1 || kept[0].Why != custody.KeptAtWork {
+	if kept := purge(t, r, "a note", false).Kept; len(kept) != 1 || kept[0].Code != custody.KeptAtWork {
 		t.Errorf("the purge warns of %+v", kept)
 	}
 	claims := store.Key{Partition: run.Partition(id), Sort: "claims"}

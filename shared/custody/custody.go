@@ -33,8 +33,7 @@ func Log(ctx context.Context, q *queue.Queue, runID string) ([]Act, error) {
 	if _, err := q.Runs().Get(ctx, runID); err != nil {
 		return nil, err
 	}
-	acts, err := store.QueryJSON[Act](ctx, q.Host.Records, store.Query{Partition: run.Partition(runID), Prefix: actPrefix})
-	return acts, err
+	return store.QueryJSON[Act](ctx, q.Host.Records, store.Query{Partition: run.Partition(runID), Prefix: actPrefix})
 }
 
 // record logs an act and announces it. The log is the record, so an event that cannot be sent fails nothing.

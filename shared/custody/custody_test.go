@@ -79,7 +79,7 @@ func TestAfterAPurgeNoFileHoldsAStringOfTheSample(t *testing.T) {
 
 	objects := []queue.Object{r.Drop("incoming/zqxmark.zip", text), r.Drop("incoming/zqxmark.zip", text), r.Drop("incoming/m.tribunal/zqxmark", text)}
 	objects = append(objects, r.Drop("incoming/m.tribunal/r", string(own)), r.Drop("incoming/m.tribunal/p", string(shared)),
-		r.Drop("incoming/m.tribunal.json", `{"sample": "zqxmark", "sandbox_report": "r", "pcap": "p", "passwords": ["zqxmark"], "case": "zqxmark-case"}`))
+		r.Drop("incoming/m.tribunal.json", `{"sample": "zqxmark", "sandbox_report": "r", "pcap": "p", "passwords": ["zqxmark"], "case_id": "zqxmark-case"}`))
 	full := r.Analyse(text, queue.Submission{Name: "zqxmark-alias", Team: "default", IdempotencyKey: "zqxmark"})
 	r.Pipeline.Create(harness.Job{Name: "zqxmark-interrupted", Bytes: []byte(text), Team: rig.Team})
 	_, err = custody.Review(ctx, r.Queue, custody.ReviewRequest{RunID: full.ID, Verdict: "Benign", Reason: "zqxmark is ours"})
@@ -104,7 +104,7 @@ func TestAfterAPurgeNoFileHoldsAStringOfTheSample(t *testing.T) {
 	if left := slices.DeleteFunc(holding(t, r, digest(text)), func(name string) bool { return strings.HasPrefix(name, "blobs/custody/") }); len(left) > 0 {
 		t.Errorf("outside the tombstone, the digest is still in %q", left)
 	}
-	wantKept := []custody.Kept{{What: run.AttachmentKey(ledger.Digest(shared)), Why: custody.KeptShared}}
+	wantKept := []custody.Kept{custody.KeptShared.Of(run.AttachmentKey(ledger.Digest(shared)))}
 	if purged.Removed != planned.Removed || purged.Removed.Runs != 5 || !reflect.DeepEqual(purged.Kept, wantKept) {
 		t.Errorf("the dry run said %+v, and the purge %+v", planned.Tombstone, purged.Tombstone)
 	}
@@ -135,7 +135,7 @@ func TestAPurgeTakesWrappersAndNamesOtherHolders(t *testing.T) {
 	rig.Must(t, r.Folder.Take(t.Context(), foreign, ""))
 	r.Analyse(mixed, queue.Submission{})
 	purged := purge(t, r, script, false)
-	want := []custody.Kept{{What: "an object in mail", Why: custody.KeptForeign}, {What: run.SampleKey(digest(mixed)), Why: custody.KeptInside}}
+	want := []custody.Kept{custody.KeptForeign.Of("an object in mail"), custody.KeptInside.Of(run.SampleKey(digest(mixed)))}
 	if has(t, r, run.SampleKey(digest(wrapper))) || len(purged.Runs) != 1 || !reflect.DeepEqual(purged.Kept, want) || r.Bucket.Tags(foreign) == nil {
 		t.Errorf("the purge gives %+v", purged.Tombstone)
 	}
@@ -162,11 +162,11 @@ func TestWhatAHoldOrALockKeptGoesInALaterPurge(t *testing.T) {
 	rig.Must(t, err)
 	free := r.Host.Blobs
 	r.Host.Blobs = locking{free}
-	var why []string
+	var why []custody.KeptCode
 	for _, kept := range purge(t, r, "a note", false).Kept {
-		why = append(why, kept.Why)
+		why = append(why, kept.Code)
 	}
-	if slices.Sort(why); !slices.Equal(why, []string{custody.KeptByHold, custody.KeptByHold, custody.KeptByLock, custody.KeptByLock}) || has(t, r, run.WorkPrefix(locked.ID)) || !has(t, r, "samples/") {
+	if slices.Sort(why); !slices.Equal(why, []custody.KeptCode{custody.KeptByHold, custody.KeptByHold, custody.KeptByLock, custody.KeptByLock}) || has(t, r, run.WorkPrefix(locked.ID)) || !has(t, r, "samples/") {
 		t.Errorf("kept by %q", why)
 	}
 	r.Pipeline.Bundle(held.ID) // verifies

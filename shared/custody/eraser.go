@@ -37,23 +37,6 @@ func (r *Removed) add(more Removed) {
 	r.Objects += more.Objects
 }
 
-// Kept is something that was left. It names keys and ids, and never a sample's text.
-type Kept struct {
-	What string `json:"what"`
-	Why  string `json:"why"`
-}
-
-// The reasons for which something is kept.
-const (
-	KeptByHold    = "a hold"
-	KeptByLock    = "a retention lock"
-	KeptShared    = "another run uses it"
-	KeptForeign   = "the bucket is only watched"
-	KeptInside    = "it holds these bytes among others; purge it too"
-	KeptAtWork    = "its last step may outlast the cancelling; purge again in 15 minutes"
-	KeptUnreached = "this process cannot reach the drop folder"
-)
-
 // eraser deletes for purge and expiry. Whatever leads to a thing goes after it, so that an interrupted
 // deletion is finished by the next.
 type eraser struct {
@@ -71,8 +54,8 @@ func newEraser(q *queue.Queue, dryRun bool) *eraser {
 	return &eraser{q: q, dryRun: dryRun, gone: map[string]bool{}}
 }
 
-func (e *eraser) keep(what, why string) {
-	if kept := (Kept{what, why}); !slices.Contains(e.kept, kept) {
+func (e *eraser) keep(what string, code KeptCode) {
+	if kept := code.Of(what); !slices.Contains(e.kept, kept) {
 		e.kept = append(e.kept, kept)
 	}
 }
@@ -159,7 +142,7 @@ func (e *eraser) attachments(ctx context.Context, r run.Run) error {
 			return err
 		}
 		key := run.AttachmentKey(digest)
-		e.kept = slices.DeleteFunc(e.kept, func(kept Kept) bool { return kept == Kept{key, KeptShared} })
+		e.kept = slices.DeleteFunc(e.kept, func(kept Kept) bool { return kept == KeptShared.Of(key) })
 		if slices.ContainsFunc(users, func(id string) bool { return !e.gone[id] }) {
 			e.keep(key, KeptShared)
 		} else if !e.gone[key] {

@@ -28,8 +28,8 @@ type ExportRequest struct {
 }
 
 type arrivals struct {
-	Version  int              `json:"version"`
-	Arrivals []queue.Delivery `json:"arrivals"`
+	Version  int             `json:"version"`
+	Arrivals []queue.Arrival `json:"arrivals"`
 }
 
 // Export writes a zip of bundle/, arrivals.json, reviews/ and, if asked, sample/. It is logged before its first byte is
@@ -55,11 +55,11 @@ func Export(ctx context.Context, q *queue.Queue, w io.Writer, request ExportRequ
 		addBlob("bundle/"+strings.TrimPrefix(blob.Key, prefix), blob.Key)
 	}
 	// The bundle seals the custody of the first arrival alone, and a later one may be of the case that asks for this.
-	deliveries, err := q.Deliveries(ctx, r.ID)
+	arrived, err := q.Arrivals(ctx, r.ID)
 	if err != nil {
 		return err
 	}
-	text, _ := json.MarshalIndent(arrivals{Version: 1, Arrivals: deliveries}, "", "  ") // plain data cannot fail to encode
+	text, _ := json.MarshalIndent(arrivals{Version: 1, Arrivals: arrived}, "", "  ") // plain data cannot fail to encode
 	members = append(members, archive.Member{Name: "arrivals.json", Content: bytes.NewReader(text)})
 	act := Act{Type: queue.RunExported, By: request.By, Time: q.Now(), Reason: "the bundle"}
 	if request.WithSample {
@@ -80,7 +80,7 @@ func Export(ctx context.Context, q *queue.Queue, w io.Writer, request ExportRequ
 			}
 		}
 	}()
-	reviews, err := q.Reviews(ctx, r.Sample.SHA256)
+	reviews, err := q.Reviews(ctx, r)
 	if err != nil {
 		return err
 	}

@@ -20,6 +20,9 @@ const maxObjectMiB = 4096
 // logDays are the periods that CloudWatch Logs offers.
 var logDays = []int{1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545, 731, 1096, 1827, 2192, 2557, 2922, 3288, 3653}
 
+// schedules are none, a rate whose unit agrees with its number, and a cron that leaves one of its two days open.
+const schedules = `|rate\((1 (minute|hour|day)|([2-9]|[1-9]\d+) (minute|hour|day)s)\)|cron\(\S+ \S+ (\? \S+ [^?\s]+|[^?\s]+ \S+ \?) \S+\)`
+
 func matches(pattern, text string) bool {
 	return regexp.MustCompile("^(?:" + pattern + ")$").MatchString(text)
 }
@@ -47,7 +50,7 @@ func (c Config) check() error {
 	need(min(keep.SampleDays, keep.EvidenceDays, keep.ObjectLockDays) >= 0, "a retention cannot be negative; use 0 to keep for ever")
 	need(slices.Contains(logDays, keep.LogDays), "retention.log_days is one of %v", logDays)
 	need(keep.ObjectLockDays == 0 || !keep.DeleteOnDestroy, "locked bundles cannot be deleted; drop object_lock_days or delete_on_destroy")
-	need(matches(`|rate\(\d+ (minute|hour|day)s?\)|cron\((\S+ ){5}\S+\)`, c.Rescan.Schedule), "rescan.schedule is rate(7 days), cron(0 3 ? * SUN *) with six fields, or off")
+	need(matches(schedules, c.Rescan.Schedule), "rescan.schedule is rate(1 day), rate(7 days), cron(0 3 ? * SUN *) with six fields and ? for one of the days, or off")
 	need(c.Rescan.MaxRuns >= 1, "rescan.max_runs is at least 1")
 	need(matches(`|[^@\s]+@[^@\s]+`, c.Notify.AlarmEmail), "notify.alarm_email is one mail address")
 	need(c.Notify.QueueAgeMinutes >= 1, "notify.queue_age_minutes is at least 1")

@@ -36,6 +36,8 @@ func TestMistakesAreNamed(t *testing.T) {
 		"concurrency: {runs: 0}":                          "at least 1",
 		"retention: {log_days: 45}":                       "log_days",
 		"rescan: {schedule: 0 3 * * 0}":                   "six fields",
+		"rescan: {schedule: rate(7 day)}":                 "rate(7 days)",
+		"rescan: {schedule: cron(0 3 * * SUN *)}":         "? for one of the days",
 		"sandbox: {kind: triage, url: https://t.example}": "needs a token",
 		"sandbox: {url: https://t.example}":               "cape or triage",
 		"secrets: {openai: '*'}":                          "name or ARN",

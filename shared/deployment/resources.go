@@ -15,9 +15,6 @@ const (
 	ResourcesVariable = "TRIBUNAL_RESOURCES"
 )
 
-// IncomingPrefix is the part of the drop bucket that is watched.
-const IncomingPrefix = "incoming/"
-
 // KeptPrefixes stand in the bundle bucket. All other blobs stand in the evidence bucket.
 var KeptPrefixes = []string{"bundles/", "custody/"}
 

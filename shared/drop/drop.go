@@ -20,6 +20,7 @@ import (
 
 // The names that mean something in the drop folder.
 const (
+	// Prefix is the part of the deployment's own bucket that is watched.
 	Prefix = "incoming/"
 	// UrgentFolder stands before or after the team's folder.
 	UrgentFolder = "urgent"
@@ -56,6 +57,22 @@ func (f Folder) take(ctx context.Context, object queue.Object, submitter, sequen
 	s.Name, s.Objects = path.Base(object.Key), []queue.Object{object}
 	s.Custody = run.Custody{Channel: run.ChannelDrop, Submitter: submitter, Bucket: object.Bucket, Key: object.Key, VersionID: object.VersionID}
 	s.IdempotencyKey = ledger.Digest(fmt.Appendf(nil, "%q", []string{object.Bucket, object.Key, cmp.Or(object.VersionID, object.ETag+" "+sequencer)}))
+	// A last try is refused under a key of its own, so that the object is analysed when its message is moved back.
+	givenUp := s
+	givenUp.IdempotencyKey += " gave up"
+	err := f.submit(ctx, object, s)
+	if err == nil {
+		// The fault may have held up that refusal's tags too, which must not land on the verdict's.
+		return f.Queue.Supersede(ctx, givenUp)
+	}
+	if f.LastTry {
+		_, unrecorded := f.Queue.Refuse(ctx, givenUp, object.Size, "the object could not be taken in; mend the cause and drain the dead-letter queue: "+err.Error())
+		err = errors.Join(err, unrecorded)
+	}
+	return err
+}
+
+func (f Folder) submit(ctx context.Context, object queue.Object, s queue.Submission) error {
 	if _, err := f.Queue.Replay(ctx, s); !errors.Is(err, store.ErrNotFound) {
 		return err
 	}
@@ -72,11 +89,6 @@ func (f Folder) take(ctx context.Context, object queue.Object, submitter, sequen
 	}
 	if mistake, ok := errors.AsType[*queue.Error](err); ok {
 		_, err = f.Queue.Refuse(ctx, s, object.Size, mistake.Message)
-	} else if err != nil && f.LastTry {
-		// Under a key of its own, so that the object is analysed when its message is redriven.
-		s.IdempotencyKey += " gave up"
-		_, unrecorded := f.Queue.Refuse(ctx, s, object.Size, "the object could not be taken in; mend the cause and redrive the dead-letter queue: "+err.Error())
-		err = errors.Join(err, unrecorded)
 	}
 	return err
 }

@@ -106,7 +106,7 @@ func TestAManifestAloneStartsItsRun(t *testing.T) {
 	if len(r.Machine.Started()) > 0 {
 		t.Fatal("a manifest's files started a run")
 	}
-	manifest := r.Drop("incoming/case.tribunal.json", `{"sample": "a.txt", "sandbox_report": "./logs/report.json", "pcap": "a.pcap", "case": "7", "passwords": ["x"], "urgent": true}`)
+	manifest := r.Drop("incoming/case.tribunal.json", `{"sample": "a.txt", "sandbox_report": "./logs/report.json", "pcap": "a.pcap", "case_id": "7", "passwords": ["x"], "urgent": true}`)
 	r.Drain()
 	got := runOf(t, r, file)
 	if got.ID != runOf(t, r, manifest).ID || got.Inputs.SandboxReport == "" || got.Inputs.Pcap == "" || !got.Inputs.Passwords || !got.Urgent || got.Custody.CaseID != "7" || got.Custody.Key != file.Key {

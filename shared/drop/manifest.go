@@ -33,7 +33,7 @@ type Manifest struct {
 	Pcap          string   `json:"pcap"`
 	Passwords     []string `json:"passwords"`
 	Team          string   `json:"team"`
-	Case          string   `json:"case"`
+	CaseID        string   `json:"case_id"`
 	TLP           string   `json:"tlp"`
 	Urgent        bool     `json:"urgent"`
 	Force         bool     `json:"force"`
@@ -90,7 +90,7 @@ func (f Folder) readManifest(ctx context.Context, object queue.Object, s *queue.
 		return err
 	}
 	s.Name, s.Team, s.Passwords, s.TLP = path.Base(m.Sample), cmp.Or(m.Team, s.Team), m.Passwords, m.TLP
-	s.Urgent, s.Force, s.Custody.CaseID = s.Urgent || m.Urgent, m.Force, m.Case
+	s.Urgent, s.Force, s.Custody.CaseID = s.Urgent || m.Urgent, m.Force, m.CaseID
 	for _, part := range []struct {
 		name    string
 		limit   int64

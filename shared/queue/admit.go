@@ -14,6 +14,7 @@ import (
 
 // ticket is a run's place in line for one attempt. A ticket that is spent is dropped when it is next read.
 type ticket struct {
+	Version Format    `json:"version"`
 	RunID   string    `json:"run_id"`
 	Attempt int       `json:"attempt"`
 	Urgent  bool      `json:"urgent,omitempty"`

@@ -221,3 +221,19 @@ func TestEveryWriteMayFailOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestRecordsCarryAVersionAndALaterOneIsRefused(t *testing.T) {
+	ctx, r := t.Context(), rig.New(t, queue.Config{Slots: 1})
+	r.Send("a", queue.Submission{})
+	r.Send("b", queue.Submission{})
+	for _, partition := range []string{"waiting#bulk", "slots"} {
+		records, err := r.Host.Records.Query(ctx, store.Query{Partition: partition})
+		rig.Must(t, err)
+		later := strings.Replace(string(records[0].Value), `"version":1`, `"version":2`, 1)
+		rig.Must(t, r.Host.Records.Put(ctx, records[0].Key, []byte(later)))
+		if _, err := r.Health(ctx); err == nil || !strings.Contains(err.Error(), "upgrade") {
+			t.Errorf("%s gives %v", later, err)
+		}
+		rig.Must(t, r.Host.Records.Put(ctx, records[0].Key, records[0].Value))
+	}
+}

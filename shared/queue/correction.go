@@ -19,9 +19,18 @@ type Review struct {
 	Envelope string `json:"envelope"`
 }
 
-// Reviews returns a sample's reviews, oldest first.
-func (q *Queue) Reviews(ctx context.Context, sha256 string) ([]Review, error) {
-	return store.QueryJSON[Review](ctx, q.Host.Records, store.Query{Partition: run.SamplePartition(sha256), Prefix: ReviewPrefix})
+// Reviews returns those of a run's file, and of the file that it wraps, oldest first.
+func (q *Queue) Reviews(ctx context.Context, r run.Run) ([]Review, error) {
+	all := []Review{}
+	for _, digest := range digestsOf(r) {
+		more, err := store.QueryJSON[Review](ctx, q.Host.Records, store.Query{Partition: run.SamplePartition(digest), Prefix: ReviewPrefix})
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, more...)
+	}
+	slices.SortFunc(all, func(a, b Review) int { return a.Time.Compare(b.Time) })
+	return slices.CompactFunc(all, func(a, b Review) bool { return a.Envelope == b.Envelope }), nil
 }
 
 // digestsOf lists a run's file as it arrived and, if that merely wraps another, that one too.

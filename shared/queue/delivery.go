@@ -12,8 +12,8 @@ import (
 	"tribunal/shared/store"
 )
 
-// Delivery is one arrival of a file. Several may share a run.
-type Delivery struct {
+// Arrival is one submission of a file. Several may share a run.
+type Arrival struct {
 	ID      string      `json:"id"`
 	Time    time.Time   `json:"time"`
 	Name    string      `json:"name,omitempty"`
@@ -21,15 +21,17 @@ type Delivery struct {
 	Objects []Object    `json:"objects,omitempty"`
 }
 
-// delivery adds what its submitter has been told.
+// delivery is an arrival with what its submitter has been told.
 type delivery struct {
-	Delivery
+	Arrival
 	Answer store.Key `json:"answer,omitzero"`
 	// Tagged and Announced are the states of the run that were last sent.
 	Tagged    string `json:"tagged,omitempty"`
 	Announced string `json:"announced,omitempty"`
 	// Claimed is when a process began to send. Others leave it alone for claimAge.
 	Claimed time.Time `json:"claimed,omitzero"`
+	// Superseded is set when another run has come to answer for the objects.
+	Superseded bool `json:"superseded,omitempty"`
 }
 
 const (
@@ -53,10 +55,10 @@ func (s Submission) deliveryID() string {
 	return digestOf(s.answerKey())
 }
 
-// Deliveries returns the arrivals that a run answers, oldest first. A run of `analyze` has only its Custody.
-func (q *Queue) Deliveries(ctx context.Context, runID string) ([]Delivery, error) {
-	all, err := store.QueryJSON[Delivery](ctx, q.Host.Records, store.Query{Partition: run.Partition(runID), Prefix: deliveryPrefix})
-	slices.SortStableFunc(all, func(a, b Delivery) int { return a.Time.Compare(b.Time) })
+// Arrivals returns the arrivals that a run answers, oldest first. A run of `analyze` has only its Custody.
+func (q *Queue) Arrivals(ctx context.Context, runID string) ([]Arrival, error) {
+	all, err := store.QueryJSON[Arrival](ctx, q.Host.Records, store.Query{Partition: run.Partition(runID), Prefix: deliveryPrefix})
+	slices.SortStableFunc(all, func(a, b Arrival) int { return a.Time.Compare(b.Time) })
 	return all, err
 }
 
@@ -77,6 +79,22 @@ func (q *Queue) Replay(ctx context.Context, s Submission) (Receipt, error) {
 	return Receipt{Run: r, Reused: true}, err
 }
 
+// Supersede keeps a submission that was taken in under its idempotency key, if one was, from tagging its objects.
+func (q *Queue) Supersede(ctx context.Context, s Submission) error {
+	given, err := store.GetJSON[answer](ctx, q.Host.Records, s.answerKey())
+	if err != nil {
+		return ignoring(store.ErrNotFound, err)
+	}
+	_, err = store.Update(ctx, q.Host.Records, deliveryKey(given.RunID, s.deliveryID()), func(d *delivery) error {
+		if d.ID == "" || d.Superseded {
+			return errUnchanged
+		}
+		d.Superseded = true
+		return nil
+	})
+	return ignoring(errUnchanged, err)
+}
+
 // deliver attaches a submission to its run. It reads the run after storing the delivery, and Settle reads
 // the deliveries after the run has stopped, so that one of the two tells the submitter.
 func (q *Queue) deliver(ctx context.Context, r run.Run, s Submission) error {
@@ -95,7 +113,7 @@ func (q *Queue) deliver(ctx context.Context, r run.Run, s Submission) error {
 		if d.ID != "" {
 			return errUnchanged
 		}
-		d.Delivery = Delivery{ID: id, Time: q.Now(), Name: s.name(), Custody: s.Custody, Objects: s.Objects}
+		d.Arrival = Arrival{ID: id, Time: q.Now(), Name: s.name(), Custody: s.Custody, Objects: s.Objects}
 		if s.IdempotencyKey != "" {
 			d.Answer = s.answerKey()
 		}
@@ -209,10 +227,11 @@ func (q *Queue) current(ctx context.Context, id string) (run.Run, error) {
 // send tags before it announces, so that a listener finds the tags. A tag that fails holds back no event.
 func (q *Queue) send(ctx context.Context, r run.Run, d *delivery) error {
 	var tagErr error
-	if d.Tagged != taggedState(r) {
-		if tagErr = q.tag(ctx, r, d.Objects); tagErr == nil {
-			d.Tagged = taggedState(r)
-		}
+	if d.Tagged != taggedState(r) && !d.Superseded {
+		tagErr = q.tag(ctx, r, d.Objects)
+	}
+	if tagErr == nil {
+		d.Tagged = taggedState(r)
 	}
 	if d.Announced == announcedState(r) {
 		return tagErr
@@ -220,7 +239,7 @@ func (q *Queue) send(ctx context.Context, r run.Run, d *delivery) error {
 	if q.Announcer == nil && errors.Is(tagErr, errLater) {
 		return tagErr // the process that tags also announces
 	}
-	events, err := q.eventsFor(ctx, r, d.Delivery)
+	events, err := q.eventsFor(ctx, r, d.Arrival)
 	for _, event := range events {
 		err = cmp.Or(err, q.Announce(ctx, event))
 	}
@@ -230,7 +249,7 @@ func (q *Queue) send(ctx context.Context, r run.Run, d *delivery) error {
 	return cmp.Or(err, tagErr)
 }
 
-func (q *Queue) eventsFor(ctx context.Context, r run.Run, d Delivery) ([]Event, error) {
+func (q *Queue) eventsFor(ctx context.Context, r run.Run, d Arrival) ([]Event, error) {
 	first, err := q.Host.Records.Get(ctx, store.Key{Partition: run.Partition(r.ID), Sort: firstSort})
 	if err != nil {
 		return nil, err
@@ -245,7 +264,7 @@ func (q *Queue) eventsFor(ctx context.Context, r run.Run, d Delivery) ([]Event, 
 		return []Event{event}, nil
 	}
 	if r.Outcome != nil {
-		event.Usage = &Usage{Seconds: r.Finished.Sub(r.Started).Seconds(), Spend: r.Outcome.Spend}
+		event.Usage = &Usage{Seconds: max(0, r.Finished.Sub(r.Started).Seconds()), Spend: r.Outcome.Spend}
 	}
 	if r.Previous == nil {
 		return []Event{event}, nil

@@ -66,6 +66,18 @@ type Event struct {
 	// By is who reviewed, held, released, exported or purged.
 	By       string `json:"by,omitempty"`
 	RescanID string `json:"rescan_id,omitempty"`
+	// Rescan is set for RescanEnded.
+	Rescan *RescanTotals `json:"rescan,omitempty"`
+}
+
+// RescanTotals are those of a rescan's summary, under the same names.
+type RescanTotals struct {
+	Status     string `json:"status"`
+	Examined   int    `json:"examined"`
+	Changed    int    `json:"changed"`
+	Failed     int    `json:"failed"`
+	Reanalysed int    `json:"reanalysed"`
+	Deferred   int    `json:"deferred"`
 }
 
 // Usage is what a run took.

@@ -14,6 +14,7 @@ const objectPrefix = "object#"
 
 // Dropped is an object that came with a sample. It is recorded with the sample, so that it outlasts its run.
 type Dropped struct {
+	Version Format `json:"version"`
 	Object
 	// Part is true for an attachment, which gets no tags.
 	Part bool `json:"part,omitempty"`
@@ -34,7 +35,7 @@ func (q *Queue) noteObjects(ctx context.Context, sha256 string, s Submission) er
 		return nil
 	}
 	for i, object := range slices.Concat(s.Objects, s.Parts) {
-		dropped := Dropped{object, i >= len(s.Objects)}
+		dropped := Dropped{Object: object, Part: i >= len(s.Objects)}
 		if err := store.PutJSON(ctx, q.Host.Records, dropped.RecordKey(sha256), dropped); err != nil {
 			return err
 		}

@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"time"
 
+	"tribunal/shared/printable"
 	"tribunal/shared/run"
 	"tribunal/shared/seal"
 	"tribunal/shared/team"
@@ -71,6 +72,17 @@ type Execution struct {
 	State ExecutionState
 	// Cause says why it failed.
 	Cause string
+}
+
+// Reason says how an execution came to leave its work unfinished.
+func (e Execution) Reason() string {
+	switch e.State {
+	case ExecutionTimedOut:
+		return "the execution timed out"
+	case ExecutionAborted:
+		return "the execution was aborted"
+	}
+	return "the execution failed: " + cmp.Or(printable.Clip(e.Cause, 2*MaxTextBytes), "it gave no cause")
 }
 
 // ExecutionState takes the names that Step Functions uses.

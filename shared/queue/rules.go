@@ -15,8 +15,9 @@ import (
 
 // Rules is a rule set: local folders, or else the archive under run.RulesKey, or else the starter rules alone.
 type Rules struct {
-	Dirs   []string `json:"dirs,omitempty"`
-	Digest string   `json:"digest"`
+	Version Format   `json:"version"`
+	Dirs    []string `json:"dirs,omitempty"`
+	Digest  string   `json:"digest"`
 }
 
 var currentRulesKey = store.Key{Partition: "rules", Sort: "current"}

@@ -11,7 +11,8 @@ import (
 
 // slots is one record, so that freeing a slot and charging its run to the day are a single write.
 type slots struct {
-	Leases []lease `json:"leases"`
+	Version Format  `json:"version"`
+	Leases  []lease `json:"leases"`
 	// Spent is the dollars of the runs that gave up a slot on Day.
 	Day   string  `json:"day"`
 	Spent float64 `json:"spent"`

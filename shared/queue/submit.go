@@ -127,6 +127,7 @@ func isHex(text string) bool { return strings.Trim(text, "0123456789abcdef") == 
 
 // answer pins an idempotency key to a run.
 type answer struct {
+	Version Format `json:"version"`
 	RunID   string `json:"run_id"`
 	Request string `json:"request"`
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"time"
 
-	"tribunal/shared/printable"
 	"tribunal/shared/run"
 	"tribunal/shared/store"
 )
@@ -87,18 +86,11 @@ func (q *Queue) Ended(ctx context.Context, name string, execution Execution) err
 	if !ok || execution.State == ExecutionRunning || execution.State == ExecutionUnknown {
 		return nil
 	}
-	reason := "the execution failed: " + cmp.Or(printable.Clip(execution.Cause, 2*MaxTextBytes), "it gave no cause")
-	switch execution.State {
-	case ExecutionTimedOut:
-		reason = "the execution timed out"
-	case ExecutionAborted:
-		reason = "the execution was aborted"
-	}
 	r, err := q.Runs().Update(ctx, id, func(r *run.Run) error {
 		if r.Attempt != attempt || r.Status != run.Running {
 			return errUnchanged
 		}
-		r.Status, r.Reason = run.Failed, reason
+		r.Status, r.Reason = run.Failed, execution.Reason()
 		return nil
 	})
 	if err = ignoring(errUnchanged, err); err != nil {
@@ -109,12 +101,13 @@ func (q *Queue) Ended(ctx context.Context, name string, execution Execution) err
 
 // marker names a run that something is owed to.
 type marker struct {
-	RunID string    `json:"run_id"`
-	Since time.Time `json:"since"`
+	Version Format    `json:"version"`
+	RunID   string    `json:"run_id"`
+	Since   time.Time `json:"since"`
 }
 
 func (q *Queue) mark(ctx context.Context, partition, runID string) error {
-	return store.PutJSON(ctx, q.Host.Records, store.Key{Partition: partition, Sort: runID}, marker{runID, q.Now()})
+	return store.PutJSON(ctx, q.Host.Records, store.Key{Partition: partition, Sort: runID}, marker{RunID: runID, Since: q.Now()})
 }
 
 func (q *Queue) resumeDeferred(ctx context.Context, urgent bool) error {

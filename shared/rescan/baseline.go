@@ -26,8 +26,9 @@ var kindOf = map[string]ruleset.Kind{"yara_scan": ruleset.YARA, "capa": ruleset.
 
 // baseline is all that a rescan needs to know of a sample, so that an unchanged one costs a single read.
 type baseline struct {
-	RunID  string     `json:"run_id"`
-	Inputs run.Inputs `json:"inputs"`
+	Version queue.Format `json:"version"`
+	RunID   string       `json:"run_id"`
+	Inputs  run.Inputs   `json:"inputs"`
 	// Files are the sample and then its children.
 	Files  []sample.Sample `json:"files"`
 	Checks []check         `json:"checks"`

@@ -40,19 +40,12 @@ type Item struct {
 	Continue bool `json:"continue"`
 }
 
-// Plan divides a rescan into batches, each an equal range of digests. With no id, it begins a rescan as a schedule would.
+// Plan divides a rescan into batches, each an equal range of digests.
 func Plan(ctx context.Context, q *queue.Queue, id string) ([]Item, error) {
-	if id == "" {
-		summary, err := create(ctx, q, Request{By: "schedule"})
-		if err != nil {
-			return nil, err
-		}
-		id = summary.ID
-	}
 	r, err := load(ctx, q, id)
 	if err == nil && r.Batches == 0 {
 		if r.Batches, err = countBatches(ctx, q); err == nil {
-			err = store.PutJSON(ctx, q.Host.Records, recordKey(id), r)
+			err = r.save(ctx, q)
 		}
 	}
 	items := make([]Item, r.Batches)

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"tribunal/shared/model"
 	"tribunal/shared/printable"
@@ -21,21 +23,28 @@ func Conclude(ctx context.Context, q *queue.Queue, id string) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
-	if r.Status == Running {
+	if r.Status == Running || r.CutShort {
+		r.CutShort, r.Problems = false, nil
 		if err := r.conclude(ctx, q); err != nil {
 			return r.Summary, err
 		}
-		if err := store.PutJSON(ctx, q.Host.Records, recordKey(id), r); err != nil {
+		if err := r.save(ctx, q); err != nil {
 			return r.Summary, err
 		}
 	}
+	return r.Summary, r.announce(ctx, q)
+}
+
+func (r record) announce(ctx context.Context, q *queue.Queue) error {
 	if r.DryRun {
-		return r.Summary, nil
+		return nil
 	}
-	event := q.NewEvent(queue.RescanEnded, id)
-	event.RescanID, event.By = id, r.By
-	event.Reason = fmt.Sprintf("%s: %d examined, %d changed, %d reanalysed, %d deferred, %d failed", r.Status, r.Examined, r.Changed, r.Reanalysed, r.Deferred, r.Failed)
-	return r.Summary, q.Announce(ctx, event)
+	event := q.NewEvent(queue.RescanEnded, r.ID, strconv.FormatBool(r.CutShort))
+	event.RescanID, event.By, event.Reason = r.ID, r.By, strings.Join(r.Problems, ". ")
+	event.Rescan = &queue.RescanTotals{
+		Status: string(r.Status), Examined: r.Examined, Changed: r.Changed, Failed: r.Failed, Reanalysed: r.Reanalysed, Deferred: r.Deferred,
+	}
+	return q.Announce(ctx, event)
 }
 
 func (s *Summary) conclude(ctx context.Context, q *queue.Queue) error {
@@ -49,7 +58,7 @@ func (s *Summary) conclude(ctx context.Context, q *queue.Queue) error {
 	}
 	s.ByVerdict = map[string]int{}
 	for _, change := range all {
-		s.ByVerdict[change.Verdict]++
+		s.ByVerdict[change.PreviousVerdict]++
 	}
 	if s.Estimate, err = estimate(ctx, q, s.Request, all); err != nil {
 		return err
@@ -75,7 +84,7 @@ func (s *Summary) conclude(ctx context.Context, q *queue.Queue) error {
 func (s *Summary) reanalyse(ctx context.Context, q *queue.Queue, all []Change) error {
 	order := []string{verdict.Benign, queue.NoVerdict, verdict.Suspicious, verdict.Malware}
 	slices.SortStableFunc(all, func(a, b Change) int {
-		return cmp.Or(a.Found.Compare(b.Found), cmp.Compare(slices.Index(order, a.Verdict), slices.Index(order, b.Verdict)))
+		return cmp.Or(a.Found.Compare(b.Found), cmp.Compare(slices.Index(order, a.PreviousVerdict), slices.Index(order, b.PreviousVerdict)))
 	})
 	refused := 0
 	for _, change := range all {
@@ -115,7 +124,7 @@ func (s *Summary) start(ctx context.Context, q *queue.Queue, change Change) erro
 		receipt, err := q.Rerun(ctx, change.PreviousRunID, queue.Submission{
 			Settings: run.Settings{Model: s.Model}, IdempotencyKey: s.ID + " " + change.SHA256,
 			Custody:  run.Custody{Channel: run.ChannelRescan, Submitter: s.By},
-			Previous: &run.Previous{RescanID: s.ID, RunID: change.PreviousRunID, Verdict: change.Verdict},
+			Previous: &run.Previous{RescanID: s.ID, RunID: change.PreviousRunID, Verdict: change.PreviousVerdict},
 		})
 		if err != nil {
 			return err

@@ -220,7 +220,7 @@ func (x *examiner) changed(ctx context.Context, stored run.Stored, b baseline, c
 		}
 	}
 	return note(ctx, x.q, x.ID, changePrefix, stored.SHA256, Change{
-		SHA256: stored.SHA256, Name: previous.Submitted.Name, PreviousRunID: previous.ID, Verdict: cmp.Or(previous.Verdict(), queue.NoVerdict),
+		SHA256: stored.SHA256, Name: previous.Submitted.Name, PreviousRunID: previous.ID, PreviousVerdict: cmp.Or(previous.Verdict(), queue.NoVerdict),
 		Gained: gained, Lost: lost, Found: b.Found,
 	})
 }

@@ -2,9 +2,7 @@ package rescan
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,6 +11,7 @@ import (
 	"tribunal/shared/store"
 	"tribunal/shared/tools"
 	"tribunal/shared/worker"
+	"tribunal/shared/workspace"
 )
 
 // sampleFiles gives a sample's steps what they read, and fetches nothing that none of them does.
@@ -63,20 +62,7 @@ func (f *sampleFiles) fetch(ctx context.Context, key string) (string, error) {
 	} else if inPlace {
 		return "", fmt.Errorf("%s is no longer stored; submit the file again", key)
 	}
-	body, err := f.x.q.Host.Blobs.Open(ctx, key)
-	if err != nil {
-		return "", fmt.Errorf("fetching %s: %w", key, err)
-	}
-	defer body.Close()
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return "", err
-	}
-	copied, err := os.Create(path)
-	if err != nil {
-		return "", err
-	}
-	_, err = io.Copy(copied, body)
-	return path, errors.Join(err, copied.Close())
+	return path, workspace.Fetch(ctx, f.x.q.Host.Blobs, key, path)
 }
 
 func (f *sampleFiles) remove() { os.RemoveAll(f.scratch()) }

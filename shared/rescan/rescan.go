@@ -8,17 +8,17 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"tribunal/shared/queue"
 	"tribunal/shared/run"
 	"tribunal/shared/store"
+	"tribunal/shared/version"
 )
 
 const (
-	// FormatVersion is the version of a rescan's records.
+	// FormatVersion is the version of a rescan's record, and so of its batches, changes and failures.
 	FormatVersion = 1
 	// MaxShown bounds the changes and the failures that Get returns. The counts are always whole.
 	MaxShown = 1000
@@ -69,7 +69,7 @@ type Summary struct {
 	Version int    `json:"version"`
 	ID      string `json:"rescan_id"`
 	Request
-	Status   Status    `json:"status"`
+	Status   Status    `json:"status" doc:"running, done or incomplete."`
 	Started  time.Time `json:"started"`
 	Finished time.Time `json:"finished,omitzero"`
 	Batches  int       `json:"batches"`
@@ -94,11 +94,11 @@ type Summary struct {
 type Change struct {
 	SHA256 string `json:"sha256"`
 	Name   string `json:"name,omitempty"`
-	// PreviousRunID is the run that was compared with, and Verdict the one then in force.
-	PreviousRunID string   `json:"previous_run_id"`
-	Verdict       string   `json:"verdict"`
-	Gained        []string `json:"gained,omitempty"`
-	Lost          []string `json:"lost,omitempty"`
+	// PreviousRunID is the run that was compared with, and PreviousVerdict the one then in force.
+	PreviousRunID   string   `json:"previous_run_id"`
+	PreviousVerdict string   `json:"previous_verdict"`
+	Gained          []string `json:"gained,omitempty"`
+	Lost            []string `json:"lost,omitempty"`
 	// Found is when a rescan first saw the change.
 	Found time.Time `json:"found"`
 
@@ -120,6 +120,12 @@ type Failure struct {
 type record struct {
 	Summary
 	Rules queue.Rules `json:"rules"`
+	// CutShort is set when the execution ended before Conclude, which a redrive may yet reach.
+	CutShort bool `json:"cut_short,omitempty"`
+}
+
+func (r record) save(ctx context.Context, q *queue.Queue) error {
+	return store.PutJSON(ctx, q.Host.Records, recordKey(r.ID), r)
 }
 
 func recordKey(id string) store.Key { return store.Key{Partition: allRescans, Sort: id} }
@@ -158,7 +164,7 @@ func create(ctx context.Context, q *queue.Queue, request Request) (Summary, erro
 	request.Cap = cmp.Or(request.Cap, q.Config.RescanCap)
 	now := q.Now()
 	summary := Summary{Version: FormatVersion, ID: run.NewID(now), Request: request, Status: Running, Started: now}
-	return summary, store.PutJSON(ctx, q.Host.Records, recordKey(summary.ID), record{summary, rules})
+	return summary, record{Summary: summary, Rules: rules}.save(ctx, q)
 }
 
 func load(ctx context.Context, q *queue.Queue, id string) (record, error) {
@@ -169,10 +175,7 @@ func load(ctx context.Context, q *queue.Queue, id string) (record, error) {
 	if errors.Is(err, store.ErrNotFound) {
 		return r, queue.NotFound("there is no rescan %s", id)
 	}
-	if r.Version > FormatVersion {
-		return r, fmt.Errorf("rescan %s was stored by a later version of Tribunal; upgrade to read it", id)
-	}
-	return r, err
+	return r, cmp.Or(version.CheckFormat("rescan "+id, r.Version, FormatVersion), err)
 }
 
 // Get returns a rescan as it stands, with its changes and how their new runs are doing.
@@ -196,7 +199,7 @@ func Get(ctx context.Context, q *queue.Queue, id string) (Summary, error) {
 	slices.SortStableFunc(s.Changes, func(a, b Change) int { return cmp.Compare(b.RunID, a.RunID) })
 	s.Changes = s.Changes[:min(len(s.Changes), MaxShown)]
 	slices.SortFunc(s.Changes, func(a, b Change) int {
-		return cmp.Or(cmp.Compare(a.Verdict, b.Verdict), cmp.Compare(a.SHA256, b.SHA256))
+		return cmp.Or(cmp.Compare(a.PreviousVerdict, b.PreviousVerdict), cmp.Compare(a.SHA256, b.SHA256))
 	})
 	for i, change := range s.Changes {
 		if later, err := q.Runs().Get(ctx, change.RunID); err == nil {

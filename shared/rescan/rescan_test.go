@@ -65,7 +65,7 @@ func TestOf1000SamplesOnlyThe3AffectedAreReanalysed(t *testing.T) {
 	}
 	for _, text := range []string{"note <7>", "note <500>", "note <999>"} {
 		i := slices.IndexFunc(s.Changes, func(c rescan.Change) bool { return c.SHA256 == ledger.Digest([]byte(text)) })
-		if i < 0 || s.Changes[i].Verdict != "Benign" || s.Changes[i].NewVerdict != "Suspicious" || len(s.Changes[i].Gained) != 1 {
+		if i < 0 || s.Changes[i].PreviousVerdict != "Benign" || s.Changes[i].NewVerdict != "Suspicious" || len(s.Changes[i].Gained) != 1 {
 			t.Errorf("%s is not among %+v", text, s.Changes)
 		}
 	}
@@ -127,7 +127,9 @@ func TestOneBadSampleStopsNoBatch(t *testing.T) {
 func TestABatchGoesOnWhereItsTimeRanShort(t *testing.T) {
 	r := rig.New(t, queue.Config{})
 	stored(t, r, notes(20))
-	items, err := rescan.Plan(t.Context(), r.Queue, "")
+	begun, err := rescan.Begin(t.Context(), r.Queue, rescan.Request{})
+	rig.Must(t, err)
+	items, err := rescan.Plan(t.Context(), r.Queue, begun.ID)
 	rig.Must(t, err)
 	calls := 0
 	for item := items[0]; calls == 0 || item.Continue; calls++ {

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"tribunal/shared/drop"
 	"tribunal/shared/ledger"
 	"tribunal/shared/printable"
 	"tribunal/shared/queue"
@@ -25,16 +26,14 @@ import (
 const (
 	// ResultsFolder stands inside a drop folder, and holds a result for each dropped file.
 	ResultsFolder = "tribunal-results"
-	// keyPrefix makes a local drop folder the incoming/ of a bucket.
-	keyPrefix   = "incoming/"
-	rawNameMark = ":"
+	rawNameMark   = ":"
 	// maxNameBytes leaves room for an ending within the 255 bytes of a file's name.
 	maxNameBytes = 240
 )
 
 // Object names a file of the drop folder dir, an absolute path, as the queue names one in a bucket.
 func Object(dir string, file File) queue.Object {
-	object := queue.Object{Bucket: dir, Key: keyPrefix + file.Name, Size: file.Size, ETag: fmt.Sprintf("%d-%d", file.Size, file.Modified.UnixNano())}
+	object := queue.Object{Bucket: dir, Key: drop.Prefix + file.Name, Size: file.Size, ETag: fmt.Sprintf("%d-%d", file.Size, file.Modified.UnixNano())}
 	if !utf8.ValidString(file.Name) {
 		// A record holds only UTF-8, so the stored key would name no file.
 		object.ETag += rawNameMark + hex.EncodeToString([]byte(file.Name))
@@ -45,7 +44,7 @@ func Object(dir string, file File) queue.Object {
 func nameOf(object queue.Object) string {
 	_, digits, _ := strings.Cut(object.ETag, rawNameMark)
 	raw, _ := hex.DecodeString(digits) // Object wrote them
-	return cmp.Or(string(raw), strings.TrimPrefix(object.Key, keyPrefix))
+	return cmp.Or(string(raw), strings.TrimPrefix(object.Key, drop.Prefix))
 }
 
 // Result is what a local folder has in place of an object's tags.

@@ -25,8 +25,8 @@ type Export struct {
 
 // Custody is who did what to a run, and the signed reviews of its file. Both are oldest first.
 type Custody struct {
-	Acts    []custody.Act  `json:"acts"`
-	Reviews []queue.Review `json:"reviews"`
+	Acts    []custody.Act  `json:"acts" nullable:"false"`
+	Reviews []queue.Review `json:"reviews" nullable:"false"`
 }
 
 // Purge asks for all that is stored of a file to be deleted.
@@ -38,7 +38,7 @@ type Purge struct {
 
 // Tombstones are the purges of one file, oldest first.
 type Tombstones struct {
-	Tombstones []custody.Purged `json:"tombstones"`
+	Tombstones []custody.Purged `json:"tombstones" nullable:"false"`
 }
 
 // Rescan asks for the stored files to be looked at again.
@@ -58,6 +58,6 @@ type RescanQuery struct {
 
 // RescanPage holds rescans without their changes, newest first.
 type RescanPage struct {
-	Rescans []rescan.Summary `json:"rescans"`
-	Next    string           `json:"next,omitempty"`
+	Rescans []rescan.Summary `json:"rescans" nullable:"false"`
+	Next    string           `json:"next,omitempty" doc:"Give it as 'after' for the next page. Absent on the last."`
 }

@@ -5,8 +5,8 @@ import "time"
 // TeamList is the teams that a request may name.
 type TeamList struct {
 	Default string   `json:"default"`
-	Models  []string `json:"models" doc:"Those that a request may name. The first is the default."`
-	Teams   []Team   `json:"teams"`
+	Models  []string `json:"models" nullable:"false" doc:"Those that a request may name. The first is the default."`
+	Teams   []Team   `json:"teams" nullable:"false"`
 }
 
 // Team describes a team.

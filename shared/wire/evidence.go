@@ -8,11 +8,10 @@ import (
 
 // Progress is where a run stands, for polling.
 type Progress struct {
-	RunID  string     `json:"run_id"`
-	Status run.Status `json:"status"`
-	Reason string     `json:"reason,omitempty"`
-	// Stages are all of the team's. One that the run has not reached has the status "pending".
-	Stages     []run.Stage    `json:"stages"`
+	RunID      string         `json:"run_id"`
+	Status     run.Status     `json:"status" doc:"queued, running, deferred, completed, no_verdict, failed, cancelled or refused."`
+	Reason     string         `json:"reason,omitempty"`
+	Stages     []run.Stage    `json:"stages" doc:"All of the team's, each pending, running, done, skipped or failed."`
 	Activities []run.Activity `json:"activities"`
 	Entries    int            `json:"entries" doc:"The ledger's length."`
 	ToolCalls  int            `json:"tool_calls" doc:"The agents' calls of tools."`
@@ -30,7 +29,7 @@ type EntryQuery struct {
 
 // EntryPage is part of a ledger, oldest first.
 type EntryPage struct {
-	Entries []Entry `json:"entries"`
+	Entries []Entry `json:"entries" nullable:"false"`
 	Next    string  `json:"next,omitempty" doc:"Give it as 'after' for the next page. Absent on the last."`
 }
 

@@ -12,7 +12,7 @@ const filePolicy = "sandbox allow-scripts allow-modals; default-src 'none'; scri
 
 // FileList names a bundle's files.
 type FileList struct {
-	Files []File `json:"files"`
+	Files []File `json:"files" nullable:"false"`
 }
 
 // File is one file of a bundle.

@@ -42,7 +42,7 @@ type RunQuery struct {
 	Indicator string `query:"indicator" maxLength:"4096" doc:"It may be defanged. A host also finds its URLs."`
 	CaseID    string `query:"case_id" maxLength:"1024"`
 	Since     string `query:"since" maxLength:"40" doc:"An age such as 30d or 12h, a date, or an RFC 3339 time."`
-	Until     string `query:"until" maxLength:"40" doc:"As since."`
+	Until     string `query:"until" maxLength:"40" doc:"As since. A date is its first instant in UTC, so that day is left out."`
 	After     string `query:"after" maxLength:"80" doc:"The 'next' of the page before."`
 	Limit     int    `query:"limit" minimum:"1" maximum:"200" default:"50"`
 }
@@ -59,7 +59,7 @@ func StandingOf(r run.Run) Standing { return Standing{cmp.Or(r.Verdict(), queue.
 // Run is a run with the latest arrivals of its file.
 type Run struct {
 	Standing
-	Deliveries []queue.Delivery `json:"deliveries"`
+	Arrivals []queue.Arrival `json:"arrivals" nullable:"false" doc:"The latest 200, oldest first."`
 }
 
 // Receipt answers a submission.
@@ -70,7 +70,7 @@ type Receipt struct {
 
 // RunPage holds runs, newest first.
 type RunPage struct {
-	Runs []Standing `json:"runs"`
+	Runs []Standing `json:"runs" nullable:"false"`
 	Next string     `json:"next,omitempty" doc:"Give it as 'after' for the next page. Only the last page lacks it; any may be short."`
 }
 
@@ -85,7 +85,7 @@ func PageOf(page queue.Page) RunPage {
 
 // Known is what is known of a hash, with the runs of the file and of those that it was found in.
 type Known struct {
-	Verdict    string          `json:"verdict" doc:"The one in force for the file itself, or none."`
+	Verdict    string          `json:"verdict" enum:"Malware,Suspicious,Benign,none" doc:"The one in force for the file itself, or none."`
 	RunID      string          `json:"run_id,omitempty" doc:"The run that the verdict comes from."`
 	Correction *run.Correction `json:"correction,omitempty"`
 	RunPage

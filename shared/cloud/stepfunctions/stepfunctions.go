@@ -13,14 +13,17 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sfn/types"
 
 	"tribunal/shared/queue"
+	"tribunal/shared/rescan"
 	"tribunal/shared/step"
 )
 
-// Machines implements queue.Executions and queue.Rescans.
+// Machines implements queue.Executions and rescan.Executions.
 type Machines struct {
 	client           *sfn.Client
 	analysis, rescan string
 }
+
+var _ rescan.Executions = (*Machines)(nil) // which the sweep asks for at run time
 
 // New takes the machines' ARNs. It makes no request.
 func New(config aws.Config, analysis, rescan string) *Machines {
@@ -48,13 +51,22 @@ func (m *Machines) start(ctx context.Context, machine, name string, input any) e
 
 // Stop implements queue.Executions.
 func (m *Machines) Stop(ctx context.Context, name string) error {
-	_, err := m.client.StopExecution(ctx, &sfn.StopExecutionInput{ExecutionArn: m.execution(name)})
+	_, err := m.client.StopExecution(ctx, &sfn.StopExecutionInput{ExecutionArn: executionARN(m.analysis, name)})
 	return unless[*types.ExecutionDoesNotExist](err)
 }
 
 // Describe implements queue.Executions.
 func (m *Machines) Describe(ctx context.Context, name string) (queue.Execution, error) {
-	found, err := m.client.DescribeExecution(ctx, &sfn.DescribeExecutionInput{ExecutionArn: m.execution(name)})
+	return m.describe(ctx, m.analysis, name)
+}
+
+// DescribeRescan implements rescan.Executions.
+func (m *Machines) DescribeRescan(ctx context.Context, id string) (queue.Execution, error) {
+	return m.describe(ctx, m.rescan, id)
+}
+
+func (m *Machines) describe(ctx context.Context, machine, name string) (queue.Execution, error) {
+	found, err := m.client.DescribeExecution(ctx, &sfn.DescribeExecutionInput{ExecutionArn: executionARN(machine, name)})
 	if err != nil {
 		return queue.Execution{}, unless[*types.ExecutionDoesNotExist](err)
 	}
@@ -68,8 +80,8 @@ func (m *Machines) Describe(ctx context.Context, name string) (queue.Execution, 
 	return execution, nil
 }
 
-func (m *Machines) execution(name string) *string {
-	return new(strings.Replace(m.analysis, ":stateMachine:", ":execution:", 1) + ":" + name)
+func executionARN(machine, name string) *string {
+	return new(strings.Replace(machine, ":stateMachine:", ":execution:", 1) + ":" + name)
 }
 
 func unless[Harmless error](err error) error {

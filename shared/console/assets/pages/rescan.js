@@ -64,7 +64,7 @@ function changes(rescan) {
   const all = rescan.changes ?? [];
   if (!all.length && rescan.status === "running") return empty("Under way", "Changes appear here as they are found.");
   if (!all.length) return empty("No change found", `${count(rescan.examined, "sample")} examined.`);
-  const groups = Map.groupBy(all, (change) => change.verdict);
+  const groups = Map.groupBy(all, (change) => change.previous_verdict);
   const headings = ["File", "Findings.lead", ...(rescan.dry_run ? [] : ["New run.tight"])];
   // What was thought harmless comes first: a new finding matters most there.
   const cards = [...groups]

@@ -58,7 +58,7 @@ export function claimItem(runID, claim) {
     h(
       "header",
       h("b", claim.id),
-      observed ? h("span.basis.observed", "observed") : h("span.basis", "read from the file"),
+      observed ? h("span.basis.observed", "marked observed") : h("span.basis", "not observed"),
       meter(claim.confidence) ?? tag("no confidence, so not a claim", "warn"),
       technique && h("a", { href: withQuery("#/runs", { q: technique, by: "technique" }), title: "Runs with this technique" }, technique),
     ),

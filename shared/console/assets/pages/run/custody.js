@@ -43,7 +43,7 @@ function source({ bucket, key, version_id: version }) {
 
 /** @param {Schema<"Run">} run @param {Schema<"Custody">} log */
 function history(run, log) {
-  const arrivals = (run.deliveries ?? []).map(({ time, name, custody }) => ({
+  const arrivals = run.arrivals.map(({ time, name, custody }) => ({
     time,
     type: "arrived",
     by: custody.submitter,

@@ -23,7 +23,7 @@ const maxCounted = 20;
 export function indicatorsTab(run) {
   /** @param {Grounded} item @param {string[]} [values] */
   const grounds = ({ observed, evidence }, values) => [
-    observed ? h("span.basis.observed", "observed") : h("span.basis", "read from the file"),
+    observed ? h("span.basis.observed", "observed") : h("span.basis", "not observed"),
     citations(run.run_id, evidence, values),
   ];
   /** @param {Verdict} verdict */

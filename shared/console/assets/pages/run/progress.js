@@ -49,7 +49,7 @@ function stageItem(stage, progress) {
   const halted = progress.status !== "running" && stage.status === "running" && (isOpen(progress) ? "waiting" : "stopped");
   const status = halted || (stage.status === "pending" && !isOpen(progress) ? "not reached" : stage.status);
   const tone = { done: "good", running: "busy", failed: "bad" }[status] ?? "plain";
-  const state = status === "done" && stage.finished ? between(stage.started, stage.finished) : status;
+  const state = status === "done" && stage.started && stage.finished ? between(stage.started, stage.finished) : status;
   return h(
     `li.${tone}`,
     { "data-status": status },
