@@ -54,6 +54,9 @@ func (r *resolver) keep(f finding, tries float64) {
 		}
 	}
 	r.findings = append(r.findings, f)
+	for _, h := range f.hits {
+		r.explained[h.value] = true
+	}
 }
 
 // groups divides hits by function, and by table.

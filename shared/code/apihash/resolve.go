@@ -56,11 +56,13 @@ type resolver struct {
 	names, common []apinames.Name
 	loops         []hashLoop
 	findings      []finding
+	// explained holds the value of every hit among the findings.
+	explained map[uint64]bool
 }
 
 // Resolve returns the hashes in order of address.
 func Resolve(p *index.Program) []Resolved {
-	r := resolver{program: p, constants: gatherConstants(p)}
+	r := resolver{program: p, constants: gatherConstants(p), explained: map[uint64]bool{}}
 	if len(r.places) == 0 {
 		return nil
 	}
@@ -213,7 +215,7 @@ func (r *resolver) report() []Resolved {
 	slices.SortStableFunc(r.findings, func(a, b finding) int { return cmp.Compare(len(b.hits), len(a.hits)) })
 	var resolved []Resolved
 	taken := map[place]bool{}
-	scanner := scan.New(r.program.Image)
+	sites := map[*index.Function]map[uint32]uint64{}
 	for _, f := range r.findings {
 		for _, h := range f.hits {
 			if taken[h.place] {
@@ -225,10 +227,10 @@ func (r *resolver) report() []Resolved {
 			if entry.InTable {
 				h.function = r.user(h.table)
 			} else {
-				scanner.Each(h.function.Start, h.function.End, func(addr uint64, step *scan.Step) bool {
-					entry.Addr = addr
-					return uint32(step.Imm) != uint32(h.value)
-				})
+				if sites[h.function] == nil {
+					sites[h.function] = r.firstUses(h.function)
+				}
+				entry.Addr = sites[h.function][uint32(h.value)]
 			}
 			if h.function != nil {
 				entry.Function = h.function.Start
@@ -238,4 +240,16 @@ func (r *resolver) report() []Resolved {
 	}
 	slices.SortStableFunc(resolved, func(a, b Resolved) int { return cmp.Compare(a.Addr, b.Addr) })
 	return resolved
+}
+
+// firstUses maps the low half of each of a function's immediates to the first instruction that has it.
+func (r *resolver) firstUses(f *index.Function) map[uint32]uint64 {
+	sites := map[uint32]uint64{}
+	scan.New(r.program.Image).Each(f.Start, f.End, func(addr uint64, step *scan.Step) bool {
+		if _, seen := sites[uint32(step.Imm)]; !seen {
+			sites[uint32(step.Imm)] = addr
+		}
+		return true
+	})
+	return sites
 }

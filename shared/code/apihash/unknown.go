@@ -81,13 +81,6 @@ func usualFirst() (ordered []*algorithm) {
 	return ordered
 }
 
-// explained reports whether some hit has the value.
-func (r *resolver) explained(value uint64) bool {
-	return slices.ContainsFunc(r.findings, func(f finding) bool {
-		return slices.ContainsFunc(f.hits, func(h hit) bool { return h.value == value })
-	})
-}
-
 // tryOtherSeeds takes the constants in each loop as seeds, and as keys, of the algorithms that it could be.
 func (r *resolver) tryOtherSeeds() {
 	left := maxSeedTries
@@ -95,7 +88,7 @@ func (r *resolver) tryOtherSeeds() {
 		for _, a := range usualFirst() {
 			for _, value := range loop.values {
 				if left == 0 || value <= 0xff || value == a.seed || !loop.signs(a) || slices.Contains(a.signs, value) ||
-					value > 0xffff && !plausible(r.program, value) || value&(value-1) == 0 || value&(value+1) == 0 || r.explained(value) {
+					value > 0xffff && !plausible(r.program, value) || value&(value-1) == 0 || value&(value+1) == 0 || r.explained[value] {
 					continue
 				}
 				attempt := r.screen
@@ -129,7 +122,7 @@ func (r *resolver) voterGroups() (groups [][]uint32) {
 	voters := func(values []uint64) (group []uint32) {
 		for _, value := range values {
 			if value>>32 == 0 && plausible(p, value) && len(group) < maxVoters && !slices.Contains(group, uint32(value)) &&
-				!isText(binary.LittleEndian.AppendUint32(nil, uint32(value))) && !r.explained(value) {
+				!isText(binary.LittleEndian.AppendUint32(nil, uint32(value))) && !r.explained[value] {
 				group = append(group, uint32(value))
 			}
 		}

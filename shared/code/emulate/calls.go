@@ -150,7 +150,7 @@ func (m *Machine) call(target value, returnTo uint64) bool {
 	case m.model(name):
 	case f != nil && len(m.frames) < maxDepth && m.enters(f, name):
 		m.frames = append(m.frames, frame{returnTo: returnTo, saved: m.general, function: f})
-		if !slices.Contains(m.Entered, f) {
+		if len(m.Entered) < maxEntered && !slices.Contains(m.Entered, f) {
 			m.Entered = append(m.Entered, f)
 		}
 		if m.program.Arch == image.ARM64 {

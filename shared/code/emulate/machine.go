@@ -17,6 +17,7 @@ const (
 	maxGuesses = 20
 	maxForks   = 512
 	maxDepth   = 6
+	maxEntered = 1024
 )
 
 // Machine runs the functions of one program, one at a time. It is not safe for concurrent use.

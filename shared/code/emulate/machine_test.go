@@ -26,6 +26,7 @@ func TestResults(t *testing.T) {
 	}{
 		{"ror", image.AMD64, "89f8" + "c1c804" + "c3", 0x70000000},
 		{"div", image.AMD64, "b864000000" + "31d2" + "f7f7" + "8d0450" + "c3", 14 + 2*2},
+		{"rep lods counts down", image.AMD64, "89f9" + "f3ac" + "8d4101" + "c3", 1},
 		{"argument on the stack", image.X86, "8b442404" + "6bc0fd" + "c3", 0xffffffeb},
 		{"bitmask and madd", image.ARM64, "e19f0032" + "007c011b" + "c0035fd6", 7 * 0x00ff00ff},
 	} {
@@ -40,6 +41,14 @@ func TestResults(t *testing.T) {
 func TestEndlessLoopIsBounded(t *testing.T) {
 	machine, f := machineFor(image.AMD64, []byte{0xeb, 0xfe})
 	if machine.Explore(f, 1<<30); machine.Steps > 2*maxStall {
+		t.Errorf("%d steps", machine.Steps)
+	}
+}
+
+func TestLongStringInstructionsAreCounted(t *testing.T) {
+	// mov ecx, 4096; rep lodsb; ret
+	machine, f := machineFor(image.AMD64, []byte("\xb9\x00\x10\x00\x00\xf3\xac\xc3"))
+	if machine.Explore(f, 100); machine.Steps < 4096 {
 		t.Errorf("%d steps", machine.Steps)
 	}
 }

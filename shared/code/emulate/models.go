@@ -102,11 +102,13 @@ func (m *Machine) fill(to, with, length value) {
 
 func (m *Machine) length(text value, stride uint8) value {
 	for n := 0; m.usable(text) && n < maxModelBytes; n++ {
+		if n%4 == 3 {
+			m.Steps++
+		}
 		switch c := m.peek(text.bits+uint64(n)*uint64(stride), stride); {
 		case !c.known():
 			return unknown
 		case c.bits == 0:
-			m.Steps += n / 4
 			return constant(uint64(n))
 		}
 	}

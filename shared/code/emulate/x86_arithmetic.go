@@ -193,6 +193,9 @@ func (m *Machine) stringOperation(in *x86.Inst, op, size uint8) {
 		if op == move || op == load {
 			v, *source = m.load(*source, size), source.plus(int(size))
 		}
+		if m.Steps++; repeats {
+			*counter = counter.plus(-1)
+		}
 		switch op {
 		case load:
 			m.setRegister(in, x86.AX, size, v)
@@ -203,9 +206,6 @@ func (m *Machine) stringOperation(in *x86.Inst, op, size uint8) {
 			m.store(*destination, size, v)
 		}
 		*destination = destination.plus(int(size))
-		if m.Steps++; repeats {
-			*counter = counter.plus(-1)
-		}
 		if op == search && !m.flags.known {
 			*counter, *destination = unknown, unknown
 			return

@@ -12,7 +12,7 @@ const relative32 = 0x1b
 func (m *Image) readFrames(addr uint64) {
 	table := m.Bytes(addr)
 	encodings := map[int]byte{}
-	for at := 0; at+8 <= len(table) && len(m.Declared) < maxTableRows; {
+	for at := 0; at+8 <= len(table) && len(m.Declared)+len(encodings) < MaxFunctions; {
 		length := int(binary.LittleEndian.Uint32(table[at:]))
 		if length == 0 && m.Format == "pe" {
 			at += 4

@@ -3,6 +3,10 @@ package image
 import (
 	"bytes"
 	"encoding/binary"
+	"strings"
+	"sync"
+
+	"tribunal/shared/formats/extent"
 )
 
 const (
@@ -15,8 +19,9 @@ const (
 
 // readGoFunctions finds the table of functions that the Go runtime keeps, and that stripping leaves.
 func (m *Image) readGoFunctions() {
+	textStart := sync.OnceValue(m.goTextStart)
 	for _, s := range m.Segments {
-		if (s.Name == ".gopclntab" || s.Name == "__gopclntab") && m.readGoTable(s.Data) {
+		if (s.Name == ".gopclntab" || s.Name == "__gopclntab") && m.readGoTable(s.Data, textStart) {
 			return
 		}
 	}
@@ -36,7 +41,7 @@ func (m *Image) readGoFunctions() {
 				if at < 0 {
 					break
 				}
-				if m.readGoTable(data[at:]) {
+				if m.readGoTable(data[at:], textStart) {
 					return
 				}
 				data = data[at+1:]
@@ -45,7 +50,7 @@ func (m *Image) readGoFunctions() {
 	}
 }
 
-func (m *Image) readGoTable(table []byte) bool {
+func (m *Image) readGoTable(table []byte, textStart func() uint64) bool {
 	size := uint64(m.PointerSize())
 	if uint64(len(table)) < 8+8*size {
 		return false
@@ -56,16 +61,21 @@ func (m *Image) readGoTable(table []byte) bool {
 	if binary.LittleEndian.Uint32(table) == goTable116 {
 		namesAt, rowsAt, width, text, read = field(2), field(6), size, -m.Base, m.word
 	} else if !m.IsCode(text) {
-		text = m.goTextStart()
+		text = textStart()
 	}
 	length := uint64(len(table))
-	if count == 0 || count > maxTableRows || namesAt >= length || rowsAt >= length || (2*count+1)*width > length-rowsAt {
+	if count == 0 || namesAt >= length || rowsAt >= length || (2*count+1)*width > length-rowsAt {
 		return false
 	}
 	names, rows := table[namesAt:], table[rowsAt:]
 	if !m.IsCode(text + read(rows)) {
 		return false
 	}
+	count = min(count, MaxFunctions)
+	if namesAt < rowsAt {
+		names = table[namesAt:rowsAt]
+	}
+	shared := string(names) // One copy, since every function can point to the same long name.
 	declared := make([]Range, 0, count)
 	if len(m.Names) == 0 {
 		m.Names = make(map[uint64]string, count)
@@ -76,7 +86,7 @@ func (m *Image) readGoTable(table []byte) bool {
 		declared = append(declared, Range{start, text + read(row[2*width:])})
 		if record < uint64(len(rows))-width-4 {
 			if name := uint64(binary.LittleEndian.Uint32(rows[record+width:])); name < uint64(len(names)) {
-				m.Names[start] = cString(names[name:])
+				m.Names[start], _, _ = strings.Cut(shared[name:min(name+extent.MaxName, uint64(len(shared)))], "\x00")
 			}
 		}
 	}

@@ -4,7 +4,6 @@
 package image
 
 import (
-	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -23,15 +22,31 @@ const (
 )
 
 const (
-	// MaxLoadedBytes bounds the memory that one image takes.
-	MaxLoadedBytes = 256 << 20
-	maxSegments    = 256
-	maxTableRows   = 2_000_000
-	maxNameBytes   = 512
+	// MaxFunctions bounds the functions that are taken from a file's tables, and those that are found without them.
+	MaxFunctions = 500_000
+	// maxSymbols bounds each of the names, the imports and the initializers.
+	maxSymbols = 100_000
 )
 
-// ErrNoCode means that the file is sound, and has no machine code of a kind that can be read.
-var ErrNoCode = errors.New("no x86, x86-64 or arm64 code")
+var (
+	// ErrNoCode means that the file has no machine code of a kind that can be read.
+	ErrNoCode = errors.New("no x86, x86-64 or arm64 code")
+	// ErrDamaged means that the file may have such code, and is too damaged for any of it to be read.
+	ErrDamaged = errors.New("the program's code could not be read")
+)
+
+func damaged(cause string) error { return fmt.Errorf("%w: %s", ErrDamaged, cause) }
+
+// noCode says why nothing was loaded. Foreign means that the headers got as far as naming another kind of program.
+func (m *Image) noCode(foreign bool) error {
+	switch {
+	case !foreign && len(m.Missing) > 0:
+		return damaged(m.Missing[0])
+	case m.Skipped > 0:
+		return damaged(fmt.Sprintf("it has none in its first %d sections", maxSegments))
+	}
+	return ErrNoCode
+}
 
 // Segment is a range of memory. Past its Data it holds zeros.
 type Segment struct {
@@ -69,20 +84,14 @@ type Image struct {
 	Early    []uint64
 	Declared []Range
 	Go       bool
-	// Skipped counts the bytes that MaxLoadedBytes left out.
+	// Skipped counts the bytes that the bounds on memory left out.
 	Skipped int64
-
-	loaded int64
+	// Missing names content that the headers promise and that was not read.
+	Missing []string
 }
 
-// Load reads a program of the file type "pe", "elf" or "macho".
+// Load reads a program of the file type "pe", "elf" or "macho". Of a damaged one, it reads what is there.
 func Load(r io.ReaderAt, size int64, fileType string) (m *Image, err error) {
-	// The standard library's readers are not hardened against hostile files.
-	defer func() {
-		if cause := recover(); cause != nil {
-			m, err = nil, fmt.Errorf("the headers are malformed: %v", cause)
-		}
-	}()
 	m = &Image{Format: fileType, Imports: map[uint64]string{}, Names: map[uint64]string{}}
 	file := io.NewSectionReader(r, 0, size)
 	switch fileType {
@@ -99,48 +108,19 @@ func Load(r io.ReaderAt, size int64, fileType string) (m *Image, err error) {
 		return nil, err
 	}
 	if !slices.ContainsFunc(m.Segments, func(s Segment) bool { return s.Code && len(s.Data) > 0 }) {
-		return nil, ErrNoCode
+		return nil, m.noCode(false)
 	}
 	m.readGoFunctions()
 	return m, nil
 }
 
-// mapSegments reads the segments' bytes, of which stored[i] are in the file. Overlaps are cut off.
-func (m *Image) mapSegments(file *io.SectionReader, segments []Segment, stored []uint64) {
-	// Data comes first, since a program that is too large to load has more code than will be read.
-	var order []int
-	for _, code := range []bool{false, true} {
-		for i, s := range segments[:min(len(segments), maxSegments)] {
-			if s.Code == code {
-				order = append(order, i)
-			}
+// readInitializers reads a table of pointers to the functions that run before the entry point.
+func (m *Image) readInitializers(table, size uint64) {
+	width := uint64(m.PointerSize())
+	for i := range min(size/width, maxSymbols) {
+		if target, ok := m.Pointer(table + i*width); ok {
+			m.Early = append(m.Early, target)
 		}
-	}
-	for _, i := range order {
-		s := segments[i]
-		if s.Size == 0 || s.Addr+s.Size < s.Addr {
-			continue
-		}
-		if s.Offset >= 0 && s.Offset < file.Size() {
-			want := int64(min(stored[i], s.Size, uint64(file.Size()-s.Offset)))
-			take := min(want, MaxLoadedBytes-m.loaded)
-			if !s.Code {
-				take = min(take, MaxLoadedBytes/2-m.loaded)
-			}
-			if s.Metadata && s.Name == ".rsrc" {
-				want, take = 0, 0
-			}
-			s.Data = make([]byte, take)
-			n, _ := file.ReadAt(s.Data, s.Offset)
-			s.Data, m.loaded, m.Skipped = s.Data[:n], m.loaded+take, m.Skipped+want-take
-		}
-		m.Segments = append(m.Segments, s)
-	}
-	slices.SortStableFunc(m.Segments, func(a, b Segment) int { return cmp.Compare(a.Addr, b.Addr) })
-	for i := range len(m.Segments) - 1 {
-		s := &m.Segments[i]
-		s.Size = min(s.Size, m.Segments[i+1].Addr-s.Addr)
-		s.Data = s.Data[:min(uint64(len(s.Data)), s.Size)]
 	}
 }
 

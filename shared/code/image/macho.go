@@ -1,112 +1,78 @@
 package image
 
 import (
-	"debug/macho"
 	"encoding/binary"
-	"fmt"
 	"io"
+	"slices"
 	"strings"
+
+	"tribunal/shared/formats/macho"
 )
 
-// The load commands and section kinds that debug/macho does not name.
-const (
-	commandFunctionStarts = 0x26
-	commandMain           = 0x80000028
-	commandChainedFixups  = 0x80000034
-
-	sectionZeroFill     = 0x1
-	sectionPointers     = 0x6
-	sectionLazyPointers = 0x7
-	sectionInitPointers = 0x9
-	sectionHasCode      = 0x80000400
-
-	maxLinkEditBytes = 16 << 20
-)
+const maxLinkEditBytes = 16 << 20
 
 func (m *Image) loadMachO(file *io.SectionReader) error {
-	slice := machOSlice(file)
-	f, err := macho.NewFile(slice)
+	f, err := macho.Read(file, file.Size())
 	if err != nil {
-		return fmt.Errorf("reading the Mach-O headers: %w", err)
+		return damaged(err.Error())
 	}
-	m.Arch = map[macho.Cpu]Arch{macho.CpuAmd64: AMD64, macho.CpuArm64: ARM64}[f.Cpu]
-	text := f.Segment("__TEXT")
-	if m.Arch == "" || text == nil {
-		return ErrNoCode
-	}
-	m.Movable = true
-	_, sliceOffset, _ := slice.Outer()
-	var segments []Segment
-	var stored []uint64
-	for _, s := range f.Sections {
-		if s.Seg == "__DWARF" {
-			continue
-		}
-		segments = append(segments, Segment{Name: s.Name, Addr: s.Addr, Size: s.Size, Offset: sliceOffset + int64(s.Offset),
-			Code: s.Flags&sectionHasCode != 0, Metadata: isMetadata(s.Name)})
-		if s.Flags&0xff == sectionZeroFill {
-			stored = append(stored, 0)
-		} else {
-			stored = append(stored, s.Size)
+	m.Missing, m.Movable = f.Missing, true
+	var chosen *macho.Image
+	for _, image := range f.Images {
+		if arch := Arch(image.CPU); m.Arch != ARM64 && (arch == ARM64 || arch == AMD64) && image.Type != "object" {
+			chosen, m.Arch = image, arch
 		}
 	}
-	m.mapSegments(file, segments, stored)
-	for _, load := range f.Loads {
-		if raw := load.Raw(); len(raw) >= 16 {
-			m.readLoadCommand(slice, f, raw, text.Addr)
-		}
+	if chosen == nil {
+		return m.noCode(len(f.Images) > 0 && !f.Universal && len(f.Images[0].Segments) > 0)
 	}
-	m.readMachOSymbols(f)
+	// Offsets count from the segment that holds the header.
+	var base uint64
+	if at := slices.IndexFunc(chosen.Segments, func(s macho.Region) bool { return s.Size > 0 && s.Offset == chosen.Offset }); at >= 0 {
+		base = chosen.Segments[at].Address
+	}
+	if chosen.Entry != 0 {
+		m.Entry, m.Main = base+chosen.Entry, base+chosen.Entry
+	}
+	m.mapSegments(file, machOParts(chosen, m.Entry))
+	m.readFunctionStarts(chosen.FunctionStarts.Bytes(file, maxLinkEditBytes), base)
+	m.applyChainedFixups(chosen.ChainedFixups.Bytes(file, maxLinkEditBytes), base)
+	m.readMachOSymbols(chosen)
+	if at := slices.IndexFunc(chosen.Sections, macho.Region.ListsInitializers); at >= 0 {
+		m.readInitializers(chosen.Sections[at].Address, chosen.Sections[at].MemorySize)
+	}
 	return nil
 }
 
-// machOSlice returns the arm64 or else the x86-64 part of a universal file, and any other file whole.
-func machOSlice(file *io.SectionReader) *io.SectionReader {
-	chosen := io.NewSectionReader(file, 0, file.Size())
-	var header [8 + 20*16]byte
-	if n, _ := file.ReadAt(header[:], 0); n < 8 || binary.BigEndian.Uint32(header[:]) != macho.MagicFat {
-		return chosen
-	}
-	for i := range min(binary.BigEndian.Uint32(header[4:]), 16) {
-		row := header[8+20*i:]
-		cpu := macho.Cpu(binary.BigEndian.Uint32(row))
-		if i == 0 || cpu == macho.CpuArm64 || cpu == macho.CpuAmd64 {
-			chosen = io.NewSectionReader(file, int64(binary.BigEndian.Uint32(row[8:])), int64(binary.BigEndian.Uint32(row[12:])))
-		}
-		if cpu == macho.CpuArm64 {
-			break
+func machOParts(image *macho.Image, entry uint64) []part {
+	var sections, segments []part
+	for _, s := range image.Sections {
+		if segment, name, _ := strings.Cut(s.Name, ","); segment != "__DWARF" {
+			sections = append(sections, part{Segment{Name: name, Addr: s.Address, Size: s.MemorySize, Code: s.HasInstructions(), Metadata: isMetadata(name)}, s.Extent})
 		}
 	}
-	return chosen
+	for _, s := range image.Segments {
+		if s.Size > 0 && s.Name != "__LINKEDIT" {
+			segments = append(segments, part{Segment{Addr: s.Address, Size: s.MemorySize, Code: s.Executable}, s.Extent})
+		}
+	}
+	return sectionsOrSegments(sections, segments, entry)
 }
 
-func (m *Image) readLoadCommand(file io.ReaderAt, f *macho.File, raw []byte, base uint64) {
-	linkEdit := func() []byte {
-		data := make([]byte, min(binary.LittleEndian.Uint32(raw[12:]), maxLinkEditBytes))
-		n, _ := file.ReadAt(data, int64(binary.LittleEndian.Uint32(raw[8:])))
-		return data[:n]
-	}
-	switch binary.LittleEndian.Uint32(raw) {
-	case commandMain:
-		m.Entry = base + binary.LittleEndian.Uint64(raw[8:])
-		m.Main = m.Entry
-	case commandFunctionStarts:
-		for data, addr := linkEdit(), base; len(m.Declared) < maxTableRows; {
-			step, n := binary.Uvarint(data)
-			if step == 0 {
-				break
-			}
-			addr, data = addr+step, data[n:]
-			m.Declared = append(m.Declared, Range{Start: addr})
+func (m *Image) readFunctionStarts(table []byte, addr uint64) {
+	for len(m.Declared) < MaxFunctions {
+		step, n := binary.Uvarint(table)
+		if step == 0 {
+			return
 		}
-	case commandChainedFixups:
-		m.applyChainedFixups(linkEdit(), base)
+		addr, table = addr+step, table[n:]
+		m.Declared = append(m.Declared, Range{Start: addr})
 	}
 }
 
 // applyChainedFixups turns the linked lists that newer linkers leave in data into plain pointers.
 func (m *Image) applyChainedFixups(table []byte, base uint64) {
-	const formatAddress, formatOffset, noFixups = 2, 6, 0xffff
+	const formatAddress, formatOffset, noFixups, maxFixups = 2, 6, 0xffff, 2_000_000
 	field := func(at, size uint64) uint64 {
 		var word [8]byte
 		if at < uint64(len(table)) {
@@ -114,7 +80,7 @@ func (m *Image) applyChainedFixups(table []byte, base uint64) {
 		}
 		return binary.LittleEndian.Uint64(word[:])
 	}
-	starts, budget := field(4, 4), maxTableRows
+	starts, budget := field(4, 4), maxFixups
 	for i := range min(field(starts, 4), maxSegments) {
 		segment := starts + field(starts+4+4*i, 4)
 		format := field(segment+6, 2)
@@ -140,43 +106,22 @@ func (m *Image) applyChainedFixups(table []byte, base uint64) {
 	}
 }
 
-func (m *Image) readMachOSymbols(f *macho.File) {
-	if f.Symtab == nil {
-		return
-	}
-	const debugging, kind, inSection, external = 0xe0, 0x0e, 0x0e, 0x01
-	symbols := f.Symtab.Syms
-	for _, s := range symbols {
-		if s.Type&debugging == 0 && s.Type&kind == inSection && m.IsCode(s.Value) {
-			m.Names[s.Value] = strings.TrimPrefix(s.Name[:min(len(s.Name), maxNameBytes)], "_")
-			if s.Type&external != 0 && f.Type != macho.TypeExec {
-				m.Exports = append(m.Exports, s.Value)
-			}
+func (m *Image) readMachOSymbols(image *macho.Image) {
+	for s := range image.Symbols() {
+		if len(m.Names) >= maxSymbols {
+			break
 		}
-	}
-	const segmentHeader, sectionHeader = 72, 80
-	for _, load := range f.Loads {
-		segment, ok := load.(*macho.Segment)
-		if !ok || segment.Cmd != macho.LoadCmdSegment64 || f.Dysymtab == nil {
+		if !m.IsCode(s.Address) {
 			continue
 		}
-		for rows := segment.Raw()[segmentHeader:]; len(rows) >= sectionHeader; rows = rows[sectionHeader:] {
-			addr, count := binary.LittleEndian.Uint64(rows[32:]), binary.LittleEndian.Uint64(rows[40:])/8
-			first, indirect := uint64(binary.LittleEndian.Uint32(rows[68:])), f.Dysymtab.IndirectSyms
-			for i := range min(count, maxImports) {
-				switch rows[64] {
-				case sectionPointers, sectionLazyPointers:
-					if first+i < uint64(len(indirect)) && int(indirect[first+i]) < len(symbols) {
-						if s := symbols[indirect[first+i]]; s.Sect == 0 {
-							m.Imports[addr+8*i] = strings.TrimPrefix(s.Name, "_")
-						}
-					}
-				case sectionInitPointers:
-					if target, ok := m.Pointer(addr + 8*i); ok {
-						m.Early = append(m.Early, target)
-					}
-				}
-			}
+		if m.Names[s.Address] = s.Name; s.External && image.Type != "executable" {
+			m.Exports = append(m.Exports, s.Address)
 		}
+	}
+	for slot, name := range image.Slots() {
+		if len(m.Imports) >= maxSymbols {
+			break
+		}
+		m.Imports[slot] = name
 	}
 }

@@ -8,20 +8,17 @@ import (
 	"tribunal/shared/formats/pe"
 )
 
-const maxImports = 100_000
-
 func (m *Image) loadPE(file *io.SectionReader) error {
 	f, err := pe.Read(file, file.Size())
 	if err != nil {
-		return err
+		return damaged("the file has no PE header where its DOS header points")
 	}
 	m.Arch = map[uint16]Arch{pe.MachineI386: X86, pe.MachineAMD64: AMD64, pe.MachineARM64: ARM64}[f.Machine]
-	if m.Arch == "" || onlyManaged(f) {
-		return ErrNoCode
+	if m.Missing = f.Missing; m.Arch == "" || onlyManaged(f) {
+		return m.noCode(f.Machine != 0)
 	}
 	m.Base, m.Entry, m.Movable = f.ImageBase, uint64(f.Entry), f.Is64 && f.ImageBase >= 1<<32
-	var segments []Segment
-	var stored []uint64
+	var parts []part
 	var frames uint64
 	for _, s := range f.Sections {
 		size := max(uint64(s.VirtualSize), 1)
@@ -36,11 +33,9 @@ func (m *Image) loadPE(file *io.SectionReader) error {
 		if s.Name == ".eh_frame" || s.Name == ".eh_fram" || !f.Is64 && s.Name == "/4" {
 			frames = uint64(s.RVA)
 		}
-		segments = append(segments, Segment{Name: s.Name, Addr: uint64(s.RVA), Size: size, Offset: s.Offset, Code: code,
-			Metadata: !code && isMetadata(s.Name)})
-		stored = append(stored, uint64(s.Size))
+		parts = append(parts, part{Segment{Name: s.Name, Addr: uint64(s.RVA), Size: size, Code: code, Metadata: !code && isMetadata(s.Name)}, s.Extent})
 	}
-	m.mapSegments(file, segments, stored)
+	m.mapSegments(file, parts)
 	for _, library := range slices.Concat(f.Imports, f.DelayImports) {
 		for _, function := range library.Functions {
 			m.Imports[uint64(function.Slot)] = function.Label()
@@ -74,10 +69,10 @@ func onlyManaged(f *pe.File) bool {
 func (m *Image) readUnwindTable(rows []byte) {
 	const chained = 0x20
 	field := func(i int) uint64 { return uint64(binary.LittleEndian.Uint32(rows[4*i:])) }
-	for ; m.Arch == ARM64 && len(rows) >= 8 && len(m.Declared) < maxTableRows; rows = rows[8:] {
+	for ; m.Arch == ARM64 && len(rows) >= 8 && len(m.Declared) < MaxFunctions; rows = rows[8:] {
 		m.Declared = append(m.Declared, Range{Start: field(0)})
 	}
-	for ; m.Arch == AMD64 && len(rows) >= 12 && len(m.Declared) < maxTableRows; rows = rows[12:] {
+	for ; m.Arch == AMD64 && len(rows) >= 12 && len(m.Declared) < MaxFunctions; rows = rows[12:] {
 		info, last := m.Bytes(field(2)), len(m.Declared)-1
 		continues := field(2)&1 != 0 || len(info) > 0 && info[0]&chained != 0
 		if continues && last >= 0 && m.Declared[last].End == field(0) {

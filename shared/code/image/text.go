@@ -46,8 +46,3 @@ func printablePrefix(data []byte) int {
 	}
 	return len(data)
 }
-
-func cString(data []byte) string {
-	name, _, _ := bytes.Cut(data[:min(len(data), maxNameBytes)], []byte{0})
-	return string(name)
-}

@@ -10,7 +10,7 @@ import (
 )
 
 // findFunctions takes the functions that the file declares, and divides the code between them by its flow.
-// It also returns how many undeclared bytes lay past the budget.
+// It also returns how many undeclared bytes lay past the budget, or past the bound on functions.
 func findFunctions(m *image.Image, budget uint64) (functions []Function, skipped uint64) {
 	declared := declaredRanges(m)
 	functions = make([]Function, 0, len(declared))
@@ -32,7 +32,7 @@ func findFunctions(m *image.Image, budget uint64) (functions []Function, skipped
 		swept = append(swept, image.Range{Start: gap.Start, End: gap.Start + size})
 	}
 	for _, gap := range swept {
-		d.sweep(gap)
+		skipped += gap.End - d.sweep(gap)
 	}
 	functions = append(functions, d.join()...)
 	slices.SortFunc(functions, func(a, b Function) int { return cmp.Compare(a.Start, b.Start) })

@@ -125,9 +125,12 @@ func (r *reader) read(f *Function) {
 		}
 		if step.Flow == scan.Invalid {
 			// What follows is more likely data than code, and its rare instructions would mislead.
-			f.Marks &= 1<<scan.LoopMarks - 1
+			f.Marks, f.Partial = f.Marks&(1<<scan.LoopMarks-1), true
 			break
 		}
+	}
+	if f.End-f.Start > maxFunctionBytes || max(len(f.Calls), len(f.Imports), len(f.Pointers), len(f.Refs)) == maxListLength {
+		f.Partial = true
 	}
 	const fewBytes = 5
 	if r.textBytes >= fewBytes && f.Marks&scan.Store != 0 {
@@ -159,6 +162,7 @@ func (r *reader) noteFlow(f *Function, addr uint64, step *scan.Step) {
 func (r *reader) noteCall(f *Function, target uint64) {
 	switch callee := r.Containing(target); {
 	case callee == nil:
+		f.Partial = true
 	case callee.Thunk != "":
 		add(&f.Imports, callee.Thunk)
 	default:

@@ -31,9 +31,12 @@ type Function struct {
 	// Constants are the immediates of at least MinConstant.
 	Constants []uint64 `json:"k,omitempty"`
 	// Indirect counts the calls whose target is not known.
-	Indirect int       `json:"x,omitempty"`
-	Marks    scan.Mark `json:"m,omitempty"`
-	Shape    Shape     `json:"h,omitempty"`
+	Indirect int `json:"x,omitempty"`
+	// Partial marks a function with more to it than its lists show: it was not read to its end, a list is full, or it
+	// goes to an address where no code was found.
+	Partial bool      `json:"q,omitempty"`
+	Marks   scan.Mark `json:"m,omitempty"`
+	Shape   Shape     `json:"h,omitempty"`
 }
 
 // MinConstant is the least immediate that is kept.

@@ -12,8 +12,8 @@ const (
 	maxTableCases = 1024
 	// reach is how far a switch may jump.
 	reach = 1 << 16
-	// maxJumps bounds the memory that a hostile run of switches can take.
-	maxJumps = 8 << 20
+	// maxJumps bounds the memory that a hostile run of jumps or switches can take.
+	maxJumps = 4 << 20
 )
 
 // piece is a run of instructions that nothing falls into.
@@ -43,11 +43,15 @@ type divider struct {
 	lastTaken  uint64
 }
 
-func (d *divider) sweep(gap image.Range) {
+// sweep returns how far it got.
+func (d *divider) sweep(gap image.Range) uint64 {
 	var step scan.Step
 	open, first, afterCall := false, true, false
 	d.scanner.Reset()
 	for addr := gap.Start; addr < gap.End; addr += step.Len {
+		if len(d.pieces) >= image.MaxFunctions || len(d.certain) >= image.MaxFunctions || len(d.afterCalls) >= maxJumps {
+			return addr
+		}
 		if end := d.tables[addr]; end != 0 {
 			step.Len, open = end-addr, false
 			continue
@@ -85,6 +89,7 @@ func (d *divider) sweep(gap image.Range) {
 			current.closed, open = true, false
 		}
 	}
+	return gap.End
 }
 
 // isPrologue reports whether the code at an address is how functions begin, and not how they go on after a call.
@@ -112,6 +117,9 @@ func (d *divider) leaves(addr uint64, step *scan.Step) bool {
 		}
 		return d.neverReturns(step)
 	case scan.Branch, scan.Jump:
+		if len(d.jumps) >= maxJumps {
+			break
+		}
 		if step.Target != 0 {
 			d.jumps = append(d.jumps, jump{addr, step.Target, step.Flow == scan.Branch})
 		} else if step.Ref != 0 && step.Slot == 0 {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"golang.org/x/arch/arm64/arm64asm"
 	"golang.org/x/arch/x86/x86asm"
@@ -37,14 +38,13 @@ func (w Writer) Lines(f *index.Function, first, count int) (lines []string, tota
 	f = w.Read(f)
 	arguments := w.callArguments(f)
 	previous := scan.Next
-	relative := regexp.MustCompile(`rip[+-]0x[0-9a-f]+|\.[+-]0x[0-9a-f]+`)
 	scan.New(w.Image).Each(f.Start, min(f.End, f.Start+maxBytes), func(addr uint64, step *scan.Step) bool {
 		if step.Flow == scan.Padding || step.Flow == scan.Trap && previous >= scan.Jump {
 			return true
 		}
 		previous = step.Flow
 		if total++; total > first && len(lines) < count {
-			line := image.Hex(addr) + " " + w.instruction(addr, step, relative)
+			line := image.Hex(addr) + " " + w.instruction(addr, step)
 			if comment := w.comment(f, step, arguments[addr]); comment != "" {
 				line += " ; " + comment
 			}
@@ -74,8 +74,11 @@ func (w Writer) callArguments(f *index.Function) map[uint64][]emulate.Argument {
 	return bySite
 }
 
+// relative matches an address that a disassembler gives as a distance from its instruction.
+var relative = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`rip[+-]0x[0-9a-f]+|\.[+-]0x[0-9a-f]+`) })
+
 // instruction writes one instruction, with every address in its one form.
-func (w Writer) instruction(addr uint64, step *scan.Step, relative *regexp.Regexp) string {
+func (w Writer) instruction(addr uint64, step *scan.Step) string {
 	code := w.Slice(addr, int(step.Len))
 	text := fmt.Sprintf("db %x", code)
 	if w.Arch == image.ARM64 {
@@ -90,7 +93,7 @@ func (w Writer) instruction(addr uint64, step *scan.Step, relative *regexp.Regex
 	if step.Ref != 0 && w.Base != 0 {
 		text = strings.Replace(text, image.Hex(w.Base+step.Ref), image.Hex(step.Ref), 1)
 	}
-	return relative.ReplaceAllStringFunc(text, func(offset string) string {
+	return relative().ReplaceAllStringFunc(text, func(offset string) string {
 		from := addr
 		if offset[0] == 'r' {
 			return image.Hex(max(step.Ref, step.Slot))

@@ -198,8 +198,6 @@ func arm64VectorMark(word uint32) Mark {
 		return Arithmetic
 	case word&0xffffec00 == 0x4e284800:
 		return AESInstruction
-	case word&0xffe0bc00 == 0x5e000000:
-		return SHAInstruction
 	}
 	return 0
 }

@@ -43,7 +43,6 @@ const (
 	DescriptorTable
 	PortIO
 	AESInstruction
-	SHAInstruction
 	CRCInstruction
 	VectorLoad
 

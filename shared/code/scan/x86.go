@@ -300,8 +300,6 @@ func (s *Scanner) markEscaped(step *Step) {
 		step.Mark |= Syscall
 	case 0x2dc, 0x2de, 0x3df:
 		step.Mark |= AESInstruction
-	case 0x2cb, 0x3cc:
-		step.Mark |= SHAInstruction
 	case 0x2f0, 0x2f1:
 		if in.Prefix == 0xf2 {
 			step.Mark |= CRCInstruction

@@ -2,7 +2,9 @@ package apk_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"regexp"
+	"slices"
 	"testing"
 
 	"tribunal/shared/formats/apk"
@@ -19,6 +21,19 @@ func TestCutOffManifestIsAnError(t *testing.T) {
 		if _, err := apk.ParseManifest(data[:size], apk.Resources{}); err == nil {
 			t.Fatalf("%d of %d bytes read as whole", size, len(data))
 		}
+	}
+}
+
+func TestManyAttributesDoNotHideAName(t *testing.T) {
+	const startTag, headerSize, attributeSize, junk = "\x02\x01\x10\x00", 36, 20, 100
+	data := packages.App{Package: "a.b", Permissions: []string{"SEND_SMS"}}.Manifest()
+	manifest := bytes.Index(data, []byte(startTag))
+	permission := manifest + headerSize + attributeSize
+	data = slices.Insert(data, permission+headerSize, bytes.Repeat([]byte{0xff}, junk*attributeSize)...)
+	binary.LittleEndian.PutUint32(data[permission+4:], headerSize+(junk+1)*attributeSize)
+	binary.LittleEndian.PutUint16(data[permission+28:], junk+1)
+	if m, err := apk.ParseManifest(data, apk.Resources{}); err != nil || !slices.Equal(m.Permissions, []string{"android.permission.SEND_SMS"}) {
+		t.Errorf("got %q, %v", m.Permissions, err)
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 
 const (
 	maxElements   = 20_000
-	maxAttributes = 64
+	attributeSize = 20
 )
 
 // Manifest is what AndroidManifest.xml declares.
@@ -87,12 +87,13 @@ func readElement(node chunk, texts stringPool, ids []byte, resources Resources) 
 	c := extent.Little(node.data, node.headerSize+4)
 	name, start, stride, count := texts.at(c.U32()), uint64(c.U16()), uint64(c.U16()), uint64(c.U16())
 	attributes := map[string]string{}
-	for i := range min(count, maxAttributes) {
+	// A stride of zero would read the same bytes for every count.
+	for i := range min(count, uint64(len(node.data))/attributeSize) {
 		a := extent.Little(node.data, node.headerSize+start+i*stride+4)
 		index, raw, _, kind, value := a.U32(), a.U32(), a.Take(3), a.U8(), a.U32()
 		key := attributeNames[extent.Little(ids, 4*uint64(index)).U32()]
 		switch {
-		case a.Short:
+		case a.Short, attributes[key] != "":
 		case key != "":
 			attributes[key] = resources.format(kind, value, texts)
 		case texts.at(index) == "package":

@@ -10,6 +10,7 @@ import (
 const (
 	maxReferenceHops  = 4
 	maxConfigurations = 256
+	maxTypeChunks     = 100_000
 
 	valueReference = 0x01
 	valueString    = 0x03
@@ -26,7 +27,7 @@ type Resources struct {
 
 // ParseResources reads as much of the table as it can.
 func ParseResources(data []byte) Resources {
-	table := Resources{types: map[uint32][]chunk{}}
+	table, left := Resources{types: map[uint32][]chunk{}}, maxTypeChunks
 	for child := range children(data) {
 		if child.kind == chunkStrings && table.Strings == nil {
 			table.Strings = readPool(child)
@@ -36,8 +37,8 @@ func ParseResources(data []byte) Resources {
 		}
 		for inner := range children(child.data) {
 			key := extent.Little(child.data, 8).U32()<<8 | uint32(extent.Little(inner.data, 8).U8())
-			if inner.kind == chunkType && len(table.types[key]) < maxConfigurations {
-				table.types[key] = append(table.types[key], inner)
+			if inner.kind == chunkType && len(table.types[key]) < maxConfigurations && left > 0 {
+				table.types[key], left = append(table.types[key], inner), left-1
 			}
 		}
 	}

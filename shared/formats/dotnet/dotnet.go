@@ -63,7 +63,9 @@ func Read(f *pe.File) (*Assembly, error) {
 	}
 	root.Take(8)
 	a := &Assembly{Runtime: extent.Name(root.Take(uint64(root.U32())), 0)}
-	if len(data) < int(size) {
+	if len(data) == maxMetadataSize {
+		a.Missing.Add("only the first %d MB of .NET metadata were read", maxMetadataSize>>20)
+	} else if len(data) < int(size) {
 		a.Anomalies.Add("only %d of %d bytes of .NET metadata could be read", len(data), size)
 	}
 	streams := a.readStreams(data, root)
@@ -85,19 +87,25 @@ func Read(f *pe.File) (*Assembly, error) {
 	return a, nil
 }
 
+// readStreams chooses among streams of one name as the runtime does, since obfuscators add false ones: the last,
+// unless the tables are in their uncompressed form.
 func (a *Assembly) readStreams(data []byte, root *extent.Cursor) map[string][]byte {
-	streams := map[string][]byte{}
+	first, last := map[string][]byte{}, map[string][]byte{}
 	root.U16()
 	for range min(root.U16(), maxStreams) {
 		offset, size, name := root.U32(), root.U32(), extent.Name(root.Rest, 0)
 		root.Take(uint64(len(name)+4) &^ 3)
-		if _, repeated := streams[name]; repeated {
+		last[name] = extent.Little(data, uint64(offset)).Take(uint64(size))
+		if _, repeated := first[name]; repeated {
 			a.Anomalies.Add("the .NET stream %.32q appears twice", name)
-			continue
+		} else {
+			first[name] = last[name]
 		}
-		streams[name] = extent.Little(data, uint64(offset)).Take(uint64(size))
 	}
-	return streams
+	if _, uncompressed := first["#-"]; uncompressed {
+		return first
+	}
+	return last
 }
 
 func (a *Assembly) readNames(t *tables) {

@@ -94,7 +94,7 @@ func (a *Assembly) readTables(streams map[string][]byte) *tables {
 	if c.Short {
 		a.Anomalies.Add("the .NET tables declare more rows than the file holds")
 	}
-	for _, table := range []int{typeRef, typeDef, memberRef, implMap} {
+	for _, table := range []int{typeRef, typeDef, memberRef, moduleRef, implMap, assemblyRef, manifestResource} {
 		if t.counts[table] > maxRows {
 			a.Missing.Add("only the first %d rows of a .NET table were read", maxRows)
 		}

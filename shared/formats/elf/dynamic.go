@@ -2,107 +2,125 @@ package elf
 
 import (
 	"debug/elf"
+	"slices"
 
 	"tribunal/shared/formats/extent"
 )
 
-const (
-	maxDynamicEntries = 4096
-	maxSymbols        = 400_000
-)
+const maxDynamicEntries = 4096
+
+// dynamicTags holds every value of each tag, in the table's order.
+type dynamicTags map[elf.DynTag][]uint64
+
+// last is the value that the loader goes by, or zero.
+func (t dynamicTags) last(tag elf.DynTag) uint64 {
+	if values := t[tag]; len(values) > 0 {
+		return values[len(values)-1]
+	}
+	return 0
+}
+
+// Segment returns the last segment of a type, which is the one that the loader goes by.
+func (f *File) Segment(kind elf.ProgType) (Segment, bool) {
+	for _, s := range slices.Backward(f.Segments) {
+		if s.Type == kind {
+			return s, true
+		}
+	}
+	return Segment{}, false
+}
 
 func (f *File) readDynamic() {
-	tags := map[elf.DynTag][]uint64{}
-	for _, s := range f.Segments {
-		if s.Type != elf.PT_DYNAMIC {
-			continue
-		}
-		c := extent.At(s.Bytes(f.r, maxDynamicEntries*16), 0, f.Order)
-		for tag := c.Word(f.Is64); tag != 0; tag = c.Word(f.Is64) {
-			tags[elf.DynTag(tag)] = append(tags[elf.DynTag(tag)], c.Word(f.Is64))
-		}
-		break
-	}
+	tags := f.readTags()
 	if len(tags[elf.DT_STRTAB]) == 0 {
 		f.readObjectSymbols()
 		return
 	}
-	limit := uint64(maxTableSize)
-	for _, size := range tags[elf.DT_STRSZ] {
-		limit = min(limit, size)
-	}
-	names := f.mapped(tags[elf.DT_STRTAB][0], limit)
+	// The loader ignores the size that is given for the names.
+	names := f.table(tags.last(elf.DT_STRTAB), maxTableSize)
 	for _, index := range tags[elf.DT_NEEDED] {
 		f.Needed = append(f.Needed, extent.Name(names, index))
 	}
-	for _, index := range append(tags[elf.DT_RPATH], tags[elf.DT_RUNPATH]...) {
+	for _, index := range slices.Concat(tags[elf.DT_RPATH], tags[elf.DT_RUNPATH]) {
 		f.RunPaths = append(f.RunPaths, extent.Name(names, index))
 	}
 	for _, index := range tags[elf.DT_SONAME] {
 		f.SOName = extent.Name(names, index)
 	}
-	if table := tags[elf.DT_SYMTAB]; len(table) > 0 {
-		f.readSymbols(f.mapped(table[0], f.symbolTableSize(table[0], tags)), names)
+	if address := tags.last(elf.DT_SYMTAB); address != 0 {
+		f.readSymbols(f.table(address, f.symbolTableSize(address, tags)), names)
 	}
 }
 
-// symbolTableSize is not among the dynamic tags. The table ends where its section ends, or where the next table starts.
-func (f *File) symbolTableSize(address uint64, tags map[elf.DynTag][]uint64) uint64 {
-	for _, s := range f.Sections {
-		if s.Type == elf.SHT_DYNSYM && s.Address == address && s.Size > 0 {
-			return uint64(s.Size)
-		}
+// readTags goes by the dynamic segment's address alone, since the loader ignores its offset and size.
+func (f *File) readTags() dynamicTags {
+	const maxSize = maxDynamicEntries * 16
+	segment, ok := f.Segment(elf.PT_DYNAMIC)
+	if !ok {
+		return nil
 	}
+	place, mapped := f.locate(segment.Address, maxSize)
+	if !mapped {
+		place = segment.Extent
+	}
+	tags, c := dynamicTags{}, extent.At(place.Bytes(f.r, maxSize), 0, f.Order)
+	for tag := c.Word(f.Is64); tag != 0; tag = c.Word(f.Is64) {
+		tags[elf.DynTag(tag)] = append(tags[elf.DynTag(tag)], c.Word(f.Is64))
+	}
+	if c.Short && place.Size >= maxSize {
+		f.Missing.Add("only the first %d KB of the dynamic linking entries were read", maxSize>>10)
+	}
+	return tags
+}
+
+// symbolTableSize is not among the dynamic tags. The table ends where the next one starts, or where its section ends,
+// unless the relocations name a later symbol.
+func (f *File) symbolTableSize(address uint64, tags dynamicTags) uint64 {
 	size := uint64(maxTableSize)
 	for _, tag := range []elf.DynTag{elf.DT_STRTAB, elf.DT_HASH, elf.DT_GNU_HASH, elf.DT_VERSYM, elf.DT_VERNEED, elf.DT_VERDEF, elf.DT_REL, elf.DT_RELA, elf.DT_JMPREL} {
-		for _, next := range tags[tag] {
-			if next > address {
-				size = min(size, next-address)
-			}
+		if next := tags.last(tag); next > address {
+			size = min(size, next-address)
+		}
+	}
+	for _, s := range f.Sections {
+		if s.Type == elf.SHT_DYNSYM && s.Address == address && s.Size > 0 {
+			return max(uint64(s.Size), min(size, (f.lastCalledSymbol(tags)+1)*f.symbolSize()))
 		}
 	}
 	return size
 }
 
-// readObjectSymbols serves object files and kernel modules, which have no dynamic tables.
-func (f *File) readObjectSymbols() {
-	for _, s := range f.Sections {
-		if f.Type == elf.ET_REL && s.Type == elf.SHT_SYMTAB && int(s.link) < len(f.Sections) {
-			f.readSymbols(s.Bytes(f.r, maxTableSize), f.Sections[s.link].Bytes(f.r, maxTableSize))
-			return
-		}
-	}
-}
-
-func (f *File) readSymbols(table, names []byte) {
-	entrySize, infoAt := 16, 12
+// lastCalledSymbol is the highest index among the relocations of the procedure linkage table.
+func (f *File) lastCalledSymbol(tags dynamicTags) (last uint64) {
+	place, _ := f.locate(tags.last(elf.DT_JMPREL), tags.last(elf.DT_PLTRELSZ))
+	hasAddend, shift := tags.last(elf.DT_PLTREL) == uint64(elf.DT_RELA), 8
 	if f.Is64 {
-		entrySize, infoAt = 24, 4
+		shift = 32
 	}
-	for ; len(table) >= entrySize; table = table[entrySize:] {
-		if elf.ST_BIND(table[infoAt]) == elf.STB_LOCAL {
-			continue
-		}
-		if len(f.Imports)+len(f.Exports) == maxSymbols {
-			f.Missing.Add("only the first %d symbols were read", maxSymbols)
-			return
-		}
-		switch name := extent.Name(names, uint64(f.Order.Uint32(table))); {
-		case name == "":
-		case f.Order.Uint16(table[infoAt+2:]) == uint16(elf.SHN_UNDEF):
-			f.Imports = append(f.Imports, name)
-		default:
-			f.Exports = append(f.Exports, name)
+	// 64-bit MIPS lays its relocations out in a way of its own.
+	for c := extent.At(place.Bytes(f.r, maxTableSize), 0, f.Order); len(c.Rest) > 0 && f.Machine != elf.EM_MIPS; {
+		c.Word(f.Is64)
+		if last = max(last, c.Word(f.Is64)>>shift); hasAddend {
+			c.Word(f.Is64)
 		}
 	}
+	return last
 }
 
-func (f *File) mapped(address, size uint64) []byte {
+// locate gives the bytes of the file behind a range of addresses, as far as one segment holds them.
+func (f *File) locate(address, size uint64) (extent.Extent, bool) {
 	for _, s := range f.Segments {
 		if into := address - s.Address; s.Type == elf.PT_LOAD && address >= s.Address && into < uint64(s.Size) {
-			return extent.Within(uint64(s.Offset)+into, size, s.End()).Bytes(f.r, maxTableSize)
+			return extent.Within(uint64(s.Offset)+into, size, s.End()), true
 		}
 	}
-	f.Anomalies.Add("a dynamic linking table lies outside the file's content")
-	return nil
+	return extent.Extent{}, false
+}
+
+func (f *File) table(address, size uint64) []byte {
+	place, mapped := f.locate(address, size)
+	if !mapped {
+		f.Anomalies.Add("a dynamic linking table lies outside the file's content")
+	}
+	return place.Bytes(f.r, maxTableSize)
 }

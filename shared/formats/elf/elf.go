@@ -49,18 +49,18 @@ type File struct {
 
 // Segment is a program header. Its Extent is what the file really holds.
 type Segment struct {
-	Type    elf.ProgType
-	Flags   elf.ProgFlag
-	Address uint64
+	Type                elf.ProgType
+	Flags               elf.ProgFlag
+	Address, MemorySize uint64
 	extent.Extent
 }
 
 // Section is a section header. Its Extent is what the file really holds.
 type Section struct {
-	Name    string
-	Type    elf.SectionType
-	Flags   elf.SectionFlag
-	Address uint64
+	Name                string
+	Type                elf.SectionType
+	Flags               elf.SectionFlag
+	Address, MemorySize uint64
 	extent.Extent
 
 	nameIndex, link uint32
@@ -132,9 +132,6 @@ func (f *File) headers(offset uint64, entrySize, count uint16) (entries []*exten
 		return nil, true
 	}
 	held, whole := f.claim(offset, uint64(entrySize)*uint64(count))
-	if count > maxHeaders {
-		f.Anomalies.Add("only the first %d of %d headers were read", maxHeaders, count)
-	}
 	table := held.Bytes(f.r, min(maxHeaders*int64(entrySize), maxTableSize))
 	for ; len(table) >= int(entrySize); table = table[entrySize:] {
 		entries = append(entries, extent.At(table[:entrySize], 0, f.Order))
@@ -146,17 +143,19 @@ func (f *File) readSegments(offset uint64, entrySize, count uint16) {
 	entries, whole := f.headers(offset, entrySize, count)
 	if !whole {
 		f.Missing.Add("the file ends inside its program headers")
+	} else if len(entries) > 0 && len(entries) < int(count) {
+		f.Missing.Add("only the first %d of %d program headers were read", len(entries), count)
 	}
 	for i, c := range entries {
 		s := Segment{Type: elf.ProgType(c.U32())}
 		if f.Is64 {
 			s.Flags = elf.ProgFlag(c.U32())
 		}
-		start, address, _, size, _ := c.Word(f.Is64), c.Word(f.Is64), c.Word(f.Is64), c.Word(f.Is64), c.Word(f.Is64)
+		start, address, _, size, memorySize := c.Word(f.Is64), c.Word(f.Is64), c.Word(f.Is64), c.Word(f.Is64), c.Word(f.Is64)
 		if !f.Is64 {
 			s.Flags = elf.ProgFlag(c.U32())
 		}
-		s.Address, s.Extent = address, extent.Within(start, size, f.size)
+		s.Address, s.MemorySize, s.Extent = address, memorySize, extent.Within(start, size, f.size)
 		switch s.Type {
 		case elf.PT_LOAD, elf.PT_NOTE:
 			if _, whole := f.claim(start, size); !whole && s.Type == elf.PT_LOAD {
@@ -178,11 +177,13 @@ func (f *File) readSections(offset uint64, entrySize, count, namesIndex uint16) 
 	entries, whole := f.headers(offset, entrySize, count)
 	if !whole {
 		lost.Add("the section table runs past the end of the file")
+	} else if len(entries) > 0 && len(entries) < int(count) {
+		lost.Add("only the first %d of %d sections were read", len(entries), count)
 	}
 	for i, c := range entries {
 		s := Section{nameIndex: c.U32(), Type: elf.SectionType(c.U32()), Flags: elf.SectionFlag(c.Word(f.Is64)), Address: c.Word(f.Is64)}
 		start, size := c.Word(f.Is64), c.Word(f.Is64)
-		s.link = c.U32()
+		s.MemorySize, s.link = size, c.U32()
 		if s.Type != elf.SHT_NOBITS && s.Type != elf.SHT_NULL {
 			if s.Extent, whole = f.claim(start, size); !whole {
 				lost.Add("section %d runs past the end of the file", i)

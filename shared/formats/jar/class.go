@@ -3,6 +3,7 @@ package jar
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"tribunal/shared/formats/extent"
 	"tribunal/shared/formats/java"
@@ -40,10 +41,27 @@ func (p pool) at(index uint16) constant {
 	return p[index]
 }
 
-// name follows a Class or NameAndType constant to its text.
-func (p pool) name(index uint16) string {
-	text := p.at(p.at(index).first).text
-	return text[:min(len(text), extent.MaxName)]
+// names gives, for the index of a Class or NameAndType constant, its text in a form. Each text is put in that form
+// once, since any number of constants can share it.
+func (p pool) names(form func(string) string) func(index uint16) string {
+	made := map[uint16]string{}
+	return func(index uint16) string {
+		at := p.at(index).first
+		name, ok := made[at]
+		if !ok {
+			text := p.at(at).text
+			name = form(text[:min(len(text), extent.MaxName)])
+			made[at] = name
+		}
+		return name
+	}
+}
+
+func sourceName(internal string) string {
+	if internal != "" && internal[0] != '[' {
+		internal = "L" + internal + ";" // Otherwise a class named I would read as int.
+	}
+	return java.Name(internal)
 }
 
 // ParseClass reads a class file.
@@ -58,29 +76,23 @@ func ParseClass(data []byte) (Class, error) {
 		return Class{}, err
 	}
 	c.U16()
-	names := map[uint16]string{}
-	className := func(index uint16) string {
-		if _, ok := names[index]; !ok && constants.at(index).kind == kindClass {
-			name := constants.name(index)
-			if name != "" && name[0] != '[' {
-				name = "L" + name + ";" // Otherwise a class named I would read as int.
-			}
-			names[index] = java.Name(name)
-		}
-		return names[index]
-	}
+	// A copy does not keep a long text in memory.
+	className, methodName := constants.names(sourceName), constants.names(strings.Clone)
 	class := Class{Name: className(c.U16()), Super: className(c.U16())}
 	if c.Short {
 		return Class{}, errors.New("it is cut off")
 	}
-	listed := map[uint16]bool{}
+	listed, referred := map[uint16]bool{}, map[[2]uint16]bool{}
 	for _, entry := range constants {
 		switch {
 		case entry.kind == kindString && !listed[entry.first]:
 			listed[entry.first] = true
 			class.Strings = append(class.Strings, constants.at(entry.first).text)
 		case entry.kind == kindMethod || entry.kind == kindInterfaceMethod:
-			class.Methods = append(class.Methods, java.Member{Class: className(entry.first), Name: constants.name(entry.second)})
+			if texts := [2]uint16{constants.at(entry.first).first, constants.at(entry.second).first}; !referred[texts] {
+				referred[texts] = true
+				class.Methods = append(class.Methods, java.Member{Class: className(entry.first), Name: methodName(entry.second)})
+			}
 		}
 	}
 	return class, nil

@@ -2,21 +2,17 @@ package macho
 
 import (
 	"fmt"
-	"strings"
 
 	"tribunal/shared/formats/extent"
 )
 
-const (
-	maxRegions   = 4096
-	maxSymbols   = 400_000
-	maxTableSize = 64 << 20
-)
+const maxRegions = 4096
 
 // Load commands, without the bit that marks one as required.
 const (
 	lcSegment         = 0x01
 	lcSymtab          = 0x02
+	lcDynamicSymtab   = 0x0b
 	lcLoadDylib       = 0x0c
 	lcLoadWeakDylib   = 0x18
 	lcSegment64       = 0x19
@@ -28,18 +24,20 @@ const (
 	lcLoadUpwardDylib = 0x23
 	lcVersionMacOS    = 0x24
 	lcVersionIOS      = 0x25
+	lcFunctionStarts  = 0x26
 	lcMain            = 0x28
 	lcEncryption64    = 0x2c
 	lcBuildVersion    = 0x32
+	lcChainedFixups   = 0x34
 )
 
-func (m *Image) readCommands(data []byte) {
+// readCommands returns how many of the count it could not reach.
+func (m *Image) readCommands(data []byte, count uint32) uint32 {
 	// A hostile file may repeat these two to have a large table read many times.
 	var symbols, signature *extent.Cursor
-	for len(data) >= 8 {
+	for ; count > 0 && len(data) >= 8; count-- {
 		size := m.order.Uint32(data[4:])
 		if size < 8 || uint64(size) > uint64(len(data)) {
-			m.file.Anomalies.Add("a load command has the impossible size %d", size)
 			break
 		}
 		command := data[:size]
@@ -49,6 +47,13 @@ func (m *Image) readCommands(data []byte) {
 			m.readSegment(c, kind == lcSegment64)
 		case lcSymtab:
 			symbols = c
+		case lcDynamicSymtab:
+			c.Take(48)
+			m.indirectSymbols = m.within(uint64(c.U32()), 4*uint64(c.U32()))
+		case lcFunctionStarts:
+			m.FunctionStarts = m.within(uint64(c.U32()), uint64(c.U32()))
+		case lcChainedFixups:
+			m.ChainedFixups = m.within(uint64(c.U32()), uint64(c.U32()))
 		case lcCodeSignature:
 			signature = c
 		case lcLoadDylib, lcLoadWeakDylib, lcReexportDylib, lcLazyLoadDylib, lcLoadUpwardDylib:
@@ -75,60 +80,37 @@ func (m *Image) readCommands(data []byte) {
 	if signature != nil {
 		m.readSignature(m.claim("the code signature", uint64(signature.U32()), uint64(signature.U32())))
 	}
+	return count
 }
 
 func (m *Image) readSegment(c *extent.Cursor, wide bool) {
-	name, address, _, offset, size := extent.Name(c.Take(16), 0), c.Word(wide), c.Word(wide), c.Word(wide), c.Word(wide)
+	name, address, memorySize, offset, size := extent.Name(c.Take(16), 0), c.Word(wide), c.Word(wide), c.Word(wide), c.Word(wide)
 	_, protection, count, _ := c.U32(), c.U32(), c.U32(), c.U32()
 	if len(m.Segments) == maxRegions {
-		m.file.Anomalies.Add("only the first %d segments were read", maxRegions)
+		m.file.Missing.Add("only the first %d segments were read", maxRegions)
 		return
 	}
-	segment := Region{name, address, m.claim(fmt.Sprintf("segment %q", name), offset, size), protection&2 != 0, protection&4 != 0}
+	segment := Region{
+		Name: name, Address: address, MemorySize: memorySize, Extent: m.claim(fmt.Sprintf("segment %q", name), offset, size),
+		Writable: protection&2 != 0, Executable: protection&4 != 0,
+	}
 	m.Segments = append(m.Segments, segment)
 	for range count {
 		section := segment
 		own, owner := extent.Name(c.Take(16), 0), extent.Name(c.Take(16), 0)
 		section.Name, section.Address = owner+","+own, c.Word(wide)
 		size, offset := c.Word(wide), c.U32()
-		c.Take(20)
+		c.Take(12)
+		section.MemorySize, section.flags, section.firstIndirect = size, c.U32(), c.U32()
 		c.Word(wide)
 		if c.Short || len(m.Sections) == maxRegions {
-			m.file.Anomalies.Add("not all %d sections of segment %q could be read", count, name)
+			m.file.Missing.Add("not all %d sections of segment %q could be read", count, name)
 			return
 		}
 		section.Extent = extent.Extent{}
-		if offset != 0 { // Zero-filled sections have no bytes in the file.
-			section.Extent = extent.Within(uint64(m.Offset)+uint64(offset), size, m.End())
+		if offset != 0 && uint8(section.flags) != sectionZeroFill {
+			section.Extent = m.within(uint64(offset), size)
 		}
 		m.Sections = append(m.Sections, section)
-	}
-}
-
-func (m *Image) readSymbols(c *extent.Cursor) {
-	const debugging, typeMask, external = 0xe0, 0x0e, 0x01
-	entrySize := uint64(12)
-	if m.is64 {
-		entrySize = 16
-	}
-	table := m.claim("the symbol table", uint64(c.U32()), uint64(c.U32())*entrySize).Bytes(m.r, maxTableSize)
-	names := m.claim("the symbols' names", uint64(c.U32()), uint64(c.U32())).Bytes(m.r, maxTableSize)
-	for ; uint64(len(table)) >= entrySize; table = table[entrySize:] {
-		kind := table[4]
-		if kind&debugging != 0 || kind&external == 0 {
-			continue
-		}
-		list := &m.Exports
-		if kind&typeMask == 0 {
-			list = &m.Imports
-		}
-		if m.file.symbols++; m.file.symbols > maxSymbols {
-			m.file.Missing.Add("only the first %d symbols were read", maxSymbols)
-			return
-		}
-		// The C compiler adds the underscore.
-		if name := strings.TrimPrefix(extent.Name(names, uint64(m.order.Uint32(table))), "_"); name != "" {
-			*list = append(*list, name)
-		}
 	}
 }

@@ -46,21 +46,41 @@ type Image struct {
 	Exports   []string
 	Encrypted bool
 	Signature *Signature
+	// FunctionStarts and ChainedFixups locate the tables of those load commands.
+	FunctionStarts, ChainedFixups extent.Extent
 
 	file  *File
 	r     io.ReaderAt
 	order binary.ByteOrder
 	is64  bool
 	end   int64
+
+	symbolRows, symbolNames, indirectSymbols extent.Extent
 }
 
-// Region is a segment or a section.
+// Region is a segment, or a section, whose name is "segment,section". Its Extent is what the file really holds.
 type Region struct {
-	Name    string
-	Address uint64
+	Name                string
+	Address, MemorySize uint64
 	extent.Extent
 	Writable, Executable bool
+
+	flags, firstIndirect uint32
 }
+
+// The kinds of section, which are the low byte of its flags.
+const (
+	sectionZeroFill     = 0x1
+	sectionPointers     = 0x6
+	sectionLazyPointers = 0x7
+	sectionInitPointers = 0x9
+)
+
+// HasInstructions reports whether a section is marked as holding code.
+func (r Region) HasInstructions() bool { return r.flags&0x80000400 != 0 }
+
+// ListsInitializers reports whether a section holds pointers to the functions that run before the entry point.
+func (r Region) ListsInitializers() bool { return uint8(r.flags) == sectionInitPointers }
 
 // Read parses every image in the file.
 func Read(r io.ReaderAt, size int64) (*File, error) {
@@ -95,7 +115,7 @@ func (f *File) readUniversal(r io.ReaderAt, size int64, c *extent.Cursor, wide b
 		}
 		if slices.ContainsFunc(f.Images, func(m *Image) bool { return m.Offset < held.End() && held.Offset < m.End() }) {
 			f.Missing.Add("image %d overlaps another, and was not read", i)
-		} else if f.readImage(r, held) == nil {
+		} else if f.readImage(r, held) == nil && uint64(held.Size) == length {
 			f.Missing.Add("image %d has no Mach-O header", i)
 		}
 		end = max(end, held.End())
@@ -115,7 +135,7 @@ func (f *File) readImage(r io.ReaderAt, place extent.Extent) *Image {
 		return nil
 	}
 	c := extent.At(header, 4, m.order)
-	cpu, _, kind, _, commandsSize, _ := c.U32(), c.U32(), c.U32(), c.U32(), c.U32(), c.U32()
+	cpu, _, kind, commands, commandsSize, _ := c.U32(), c.U32(), c.U32(), c.U32(), c.U32(), c.U32()
 	m.CPU = named(cpu, map[uint32]string{7: "x86", 0x1000007: "x86-64", 12: "arm", 0x100000c: "arm64", 0x200000c: "arm64_32", 18: "ppc", 0x1000012: "ppc64"})
 	m.Type = named(kind, map[uint32]string{1: "object", 2: "executable", 4: "core", 6: "dylib", 7: "dylinker", 8: "bundle", 10: "dsym", 11: "kext"})
 	if c.Short {
@@ -128,15 +148,24 @@ func (f *File) readImage(r io.ReaderAt, place extent.Extent) *Image {
 	if commandsSize > maxCommandsSize {
 		f.Missing.Add("only the first %d bytes of load commands were read", maxCommandsSize)
 	}
-	m.readCommands(m.claim("the load commands", headerSize, uint64(commandsSize)).Bytes(r, maxCommandsSize))
+	data := m.claim("the load commands", headerSize, uint64(commandsSize)).Bytes(r, maxCommandsSize)
+	if unread := m.readCommands(data, commands); unread > 0 && len(data) == int(commandsSize) {
+		f.Missing.Add("the load commands are damaged, and the last %d of %d were not read", unread, commands)
+	}
 	f.Images = append(f.Images, m)
 	return m
 }
 
-// claim turns a range of the image into a range of the file, and notes what the file lacks of it.
-func (m *Image) claim(what string, offset, size uint64) extent.Extent {
+// within turns a range of the image into a range of the file.
+func (m *Image) within(offset, size uint64) extent.Extent {
 	held := extent.Within(offset, size, m.Size)
 	held.Offset += m.Offset
+	return held
+}
+
+// claim is within for a part of the program. It notes what the file lacks of it.
+func (m *Image) claim(what string, offset, size uint64) extent.Extent {
+	held := m.within(offset, size)
 	if uint64(held.Size) < size {
 		m.file.Missing.Add("the file lacks %d bytes of %s", size-uint64(held.Size), what)
 	}

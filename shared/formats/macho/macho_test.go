@@ -8,6 +8,15 @@ import (
 	"tribunal/specimens/packages"
 )
 
+func TestCommandsAfterADamagedOneAreMissing(t *testing.T) {
+	const secondCommandSizeAt = 32 + 152 + 4
+	data := packages.MachO{Imports: []string{"puts"}}.Bytes()
+	data[secondCommandSizeAt] = 0
+	if f, err := macho.Read(bytes.NewReader(data), int64(len(data))); err != nil || len(f.Missing) != 1 {
+		t.Errorf("got %+v, %v", f, err)
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	image := packages.MachO{Dylib: "libz.dylib", Imports: []string{"puts"}, Entitlements: "<plist/>", Body: []byte("code")}.Bytes()
 	f.Add(image)

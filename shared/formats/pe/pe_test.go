@@ -44,7 +44,7 @@ func TestRead(t *testing.T) {
 		if rva, ok := f.RVA(offset); !ok || rva != f.Entry || data[offset+2] != 0xc3 {
 			t.Errorf("the entry %#x is at %#x, which maps back to %#x", f.Entry, offset, rva)
 		}
-		resources, _ := f.Resources()
+		resources, _, _ := f.Resources()
 		got := fmt.Sprintln(f.Is64, f.DelayImports[0].Functions[0].Name, f.Exports, f.TLSCallbacks, f.DebugPath(), f.Overlay.Size, resources[0].Type, resources[0].Size, f.VersionStrings(resources[1]))
 		if want := fmt.Sprintln(is64, `MessageBeep [{Start 1 4096 }] [4096] C:\build\app.pdb 0 RCDATA 5 map[CompanyName:Example]`); got != want {
 			t.Errorf("got  %swant %s", got, want)
@@ -77,8 +77,43 @@ func TestResourceLoopEnds(t *testing.T) {
 	}
 	root, _ := f.Offset(f.Directories[pe.DirResource].RVA)
 	binary.LittleEndian.PutUint32(data[root+20:], 1<<31)
-	if resources, anomalies := f.Resources(); len(resources) != 1 || !slices.Contains(anomalies, "the resource tree loops or is too deep") {
+	if resources, anomalies, _ := f.Resources(); len(resources) != 1 || !slices.Contains(anomalies, "the resource tree loops or is too deep") {
 		t.Errorf("got %v and %q", resources, anomalies)
+	}
+}
+
+func TestResourcesPastTheLimitAreMissing(t *testing.T) {
+	// Each of a few directories has 65,535 entries, which are the zeros that the loader adds to the section.
+	tree := make([]byte, 4096)
+	tree[14] = 4
+	for i := range 4 {
+		directory := 1<<10 + 16*i
+		binary.LittleEndian.PutUint32(tree[16+8*i+4:], uint32(1<<31|directory))
+		binary.LittleEndian.PutUint16(tree[directory+14:], 0xffff)
+	}
+	data := packages.PE{Sections: []packages.Section{{Name: ".rsrc", Data: tree, VirtualSize: 1 << 20}}}.Bytes()
+	f, err := pe.Read(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	f.Directories[pe.DirResource].RVA = f.Sections[1].RVA
+	if _, _, missing := f.Resources(); len(missing) != 1 {
+		t.Errorf("got %q", missing)
+	}
+}
+
+func TestTheLastDotNetStreamOfANameStands(t *testing.T) {
+	data := example(false).Bytes()
+	// The header of #US is copied over the next one, and then emptied.
+	own, next := bytes.Index(data, []byte("#US\x00"))-8, bytes.Index(data, []byte("#GUID"))-8
+	copy(data[next:], data[own:own+12])
+	binary.LittleEndian.PutUint32(data[own+4:], 0)
+	f, err := pe.Read(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if assembly, err := dotnet.Read(f); err != nil || !slices.Equal(assembly.UserStrings, []string{"text"}) || len(assembly.Anomalies) != 1 {
+		t.Errorf("got %+v, %v", assembly, err)
 	}
 }
 
@@ -96,7 +131,7 @@ func FuzzRead(f *testing.F) {
 				t.Fatalf("section %+v leaves the file", s)
 			}
 		}
-		resources, _ := file.Resources()
+		resources, _, _ := file.Resources()
 		for _, resource := range resources[:min(len(resources), 4)] {
 			file.VersionStrings(resource)
 		}

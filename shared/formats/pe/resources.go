@@ -23,14 +23,17 @@ type Resource struct {
 	extent.Extent
 }
 
-// Resources walks the resource tree, and says what is wrong with it.
-func (f *File) Resources() ([]Resource, extent.Notes) {
+// Resources walks the resource tree, and says what is wrong with it, and what lay past the limit.
+func (f *File) Resources() (found []Resource, anomalies, missing extent.Notes) {
 	if f.Directories[DirResource].RVA == 0 {
-		return nil, nil
+		return nil, nil, nil
 	}
 	walk := resourceWalk{memory: f.memory(), root: f.Directories[DirResource].RVA, visited: map[uint32]bool{}}
 	walk.directory(0, 0, [resourceLevels]string{})
-	return walk.found, walk.anomalies
+	if walk.entries > maxResourceEntries {
+		missing.Add("only the first %d entries of the resource tree were read", maxResourceEntries)
+	}
+	return walk.found, walk.anomalies, missing
 }
 
 type resourceWalk struct {
@@ -55,7 +58,6 @@ func (w *resourceWalk) directory(offset uint32, level int, path [resourceLevels]
 	}
 	for i := range uint32(le.Uint16(header[12:])) + uint32(le.Uint16(header[14:])) {
 		if w.entries++; w.entries > maxResourceEntries {
-			w.anomalies.Add("only the first %d entries of the resource tree were read", maxResourceEntries)
 			return
 		}
 		entry := w.record(w.root+offset+16+8*i, 8)

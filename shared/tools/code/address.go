@@ -56,12 +56,13 @@ func (r reference) address(p *index.Program) (addr uint64, isAddress bool, err e
 
 // function returns the function that the reference names or points into, or nil if it is some other name.
 func (r reference) function(p *index.Program) (*index.Function, error) {
-	addr, isAddress, err := r.address(p)
-	if err != nil {
-		return nil, err
+	// A name such as "b64" or "c2" also reads as an address.
+	if f := named(p, strings.TrimSpace(string(r))); f != nil {
+		return f, nil
 	}
-	if !isAddress {
-		return named(p, strings.TrimSpace(string(r))), nil
+	addr, isAddress, err := r.address(p)
+	if err != nil || !isAddress {
+		return nil, err
 	}
 	if f := p.Containing(addr); f != nil {
 		return f, nil

@@ -18,7 +18,8 @@ import (
 const (
 	// maxEvasionBytes is how much of a file, or of a program's data, is searched for names.
 	maxEvasionBytes = 16 << 20
-	maxSigns        = 200
+	// maxSignsOfKind keeps a sign that many functions share from crowding out the others.
+	maxSignsOfKind = 40
 )
 
 type evasionOutput struct {
@@ -45,14 +46,16 @@ func antiAnalysisScan() tools.Tool {
 type evasionScan struct {
 	evasionOutput
 	traits traitList
+	kinds  map[string]int
 }
 
 func (s *evasionScan) add(sign evasion.Sign, source, where string) {
-	if len(s.Signs) >= maxSigns || slices.ContainsFunc(s.Signs, func(seen signEntry) bool {
+	if s.kinds[sign.Kind] >= maxSignsOfKind || slices.ContainsFunc(s.Signs, func(seen signEntry) bool {
 		return strings.EqualFold(seen.Value, sign.Value) && seen.Source == source && seen.Function == hexOrEmpty(sign.Function)
 	}) {
 		return
 	}
+	s.kinds[sign.Kind]++
 	s.Signs = append(s.Signs, signEntry{sign.Kind, strings.Clone(sign.Value), source, where, hexOrEmpty(sign.Function)})
 	if source == "hidden" {
 		s.traits.add("anti_analysis.hidden."+sign.Kind, sign.Function, sign.Value)
@@ -62,7 +65,7 @@ func (s *evasionScan) add(sign evasion.Sign, source, where string) {
 }
 
 func runAntiAnalysisScan(ctx context.Context, file *tools.File, _ tools.NoArgs) (evasionOutput, error) {
-	s := evasionScan{traits: traitList{maxValues: 16}}
+	s := evasionScan{traits: traitList{maxValues: 16}, kinds: map[string]int{}}
 	isProgram := slices.Contains(programTypes, file.FileType)
 	ranges, note := [][2]int64{{0, file.Size}}, ""
 	var r *recovered
@@ -72,7 +75,9 @@ func runAntiAnalysisScan(ctx context.Context, file *tools.File, _ tools.NoArgs) 
 			s.readCode(r)
 			ranges, note = outsideCode(r.Image, file.Size), bounded(r.Program)
 		} else if !isNotApplicable(err) {
-			s.Anomalies = []string{"the code was not read: " + err.Error()}
+			return s.evasionOutput, err
+		} else if checkReadable(file) != nil {
+			note = " Only its imports and strings were searched, since its code could not be read."
 		}
 	}
 	if r == nil && isProgram {

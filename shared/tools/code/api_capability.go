@@ -32,7 +32,7 @@ func runAPICapability(_ context.Context, file *tools.File, args capabilityArgs) 
 	var out capabilityOutput
 	imported, err := executable.ImportedNames(file)
 	if err != nil {
-		return out, err
+		return out, tools.NotApplicable("the file's headers cannot be read") // the format's own tool says why
 	}
 	if args.Resolved {
 		if out.HiddenAPIs, err = hiddenAPIs(file, imported); err != nil {

@@ -23,7 +23,7 @@ type pathOutput struct {
 	// Certain says that the path is all direct calls, or that with no path, no call went unfollowed.
 	Certain bool  `json:"certain"`
 	Path    []hop `json:"path,omitempty"`
-	// Unfollowed lists some of the reachable functions that make calls whose target is not known.
+	// Unfollowed lists some of the reachable functions whose calls are not all known.
 	Unfollowed []string `json:"unfollowed,omitempty"`
 }
 
@@ -72,11 +72,11 @@ func runCallPath(_ context.Context, file *tools.File, args pathArgs) (out pathOu
 			start, out.Path[len(out.Path)-1].Name)
 		return out, nil
 	}
-	unfollowed := slices.DeleteFunc(slices.Clone(reached), func(f *index.Function) bool { return f.Indirect == 0 && !f.Unread })
+	unfollowed := slices.DeleteFunc(slices.Clone(reached), func(f *index.Function) bool { return f.Indirect == 0 && !f.Unread && !f.Partial })
 	for _, f := range unfollowed[:min(len(unfollowed), maxListed)] {
 		out.Unfollowed = append(out.Unfollowed, image.Hex(f.Start))
 	}
-	out.Certain = len(unfollowed) == 0 && r.UnreadBytes == 0
+	out.Certain = len(unfollowed) == 0 && bounded(r.Program) == ""
 	// The target is named only as the program has it, so that a caller's own words never pass for evidence.
 	target := ""
 	if search.goal != nil {
@@ -86,7 +86,7 @@ func runCallPath(_ context.Context, file *tools.File, args pathArgs) (out pathOu
 	}
 	out.Summary = fmt.Sprintf("No path was found from %s%s, through %s.", start, target, plural.Count(len(reached), "function"))
 	if len(unfollowed) > 0 {
-		out.Summary += fmt.Sprintf(" That is not proof that there is none: %d of them make indirect calls whose targets are unknown.", len(unfollowed))
+		out.Summary += fmt.Sprintf(" That is not proof that there is none: in %d of them, some calls or jumps could not be followed.", len(unfollowed))
 	} else if out.Certain {
 		out.Summary += " None of them makes an indirect call, so it never reaches the target, unless by way of an imported library."
 	}

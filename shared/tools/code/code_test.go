@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"tribunal/shared/code/evasion"
 	"tribunal/shared/code/image"
 	"tribunal/shared/tools"
 	"tribunal/shared/tools/tooltest"
@@ -113,6 +114,66 @@ func TestCallPathSaysHowCertainItIs(t *testing.T) {
 	}
 }
 
+func TestNoPathIsUncertainWhereCodeWasNotSeen(t *testing.T) {
+	with := func(code []byte) []byte {
+		data := testProgram(0x5a)
+		copy(data[0x100+lonelyAt-textAt:], code)
+		return data
+	}
+	for name, c := range map[string]struct {
+		data    []byte
+		certain bool
+	}{
+		"a whole function":       {testProgram(0x5a), true},
+		"a call into data":       {with(body(lonelyAt, dataAt, "\xc3")), false},
+		"a file that is cut off": {testProgram(0x5a)[:0x1200], false},
+	} {
+		out := tooltest.Run[pathOutput](t, callPath(), tooltest.File(t, "elf", c.data), `{"from":"0x401600","to":"entry"}`)
+		if out.Reaches || out.Certain != c.certain || strings.Contains(out.Summary, "never reaches") != c.certain {
+			t.Errorf("%s: %+v", name, out)
+		}
+	}
+}
+
+func TestANameThatReadsAsAnAddressIsFound(t *testing.T) {
+	p, err := loadProgram(testFile(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	p.Names[lonelyAt] = "b64"
+	if f, err := reference("b64").function(p); err != nil || f.Start != lonelyAt {
+		t.Errorf("got %+v, %v", f, err)
+	}
+}
+
+func TestUnreadableCodeFailsOneStep(t *testing.T) {
+	for fileType, data := range map[string][]byte{
+		"macho": packages.MachO{Body: []byte("code")}.Bytes()[:100], "elf": testProgram(1)[:100], "pe": packages.PE{}.Bytes()[:60],
+	} {
+		file := tooltest.File(t, fileType, data)
+		var failed []string
+		for _, tool := range packSteps {
+			if _, err := tool.Run(t.Context(), file, nil); err != nil && !isNotApplicable(err) {
+				failed = append(failed, tool.Name+": "+err.Error())
+			}
+		}
+		if len(failed) != 1 || !strings.HasPrefix(failed[0], "function_index: the program's code could not be read: the file ") {
+			t.Errorf("%s: %q", fileType, failed)
+		}
+	}
+}
+
+func TestOneCommonSignDoesNotCrowdOutTheOthers(t *testing.T) {
+	s := evasionScan{traits: traitList{maxValues: 16}, kinds: map[string]int{}}
+	for function := range uint64(400) {
+		s.add(evasion.Sign{Kind: "peb", Value: "reads the PEB", Function: 1 + function}, "code", "")
+	}
+	s.add(evasion.Sign{Kind: "sandbox", Value: "SbieDll"}, "string", "")
+	if values(tools.Facts{Traits: s.traits.list}, "anti_analysis.sandbox") == nil {
+		t.Errorf("got %v", s.traits.list)
+	}
+}
+
 func TestReferences(t *testing.T) {
 	file := testFile(t)
 	for to, want := range map[string]string{
@@ -157,7 +218,7 @@ func TestConstantsAndChecksAgainstAnalysis(t *testing.T) {
 
 func TestHeaderFieldsThatTheKernelIgnoresHideNothing(t *testing.T) {
 	data := testProgram(0x5a)
-	for _, at := range []int{5, 6, 20, 41, 46, 60, 62} {
+	for _, at := range []int{4, 5, 6, 20, 41, 46, 60, 62} {
 		data[at] = 0x7f
 	}
 	if out := tooltest.Run[stringsOutput](t, decodeStringBlobs(), tooltest.File(t, "elf", data), ""); len(out.Strings) != 3 {
@@ -218,6 +279,7 @@ func FuzzTools(f *testing.F) {
 	}
 	f.Add(uint8(0), program)
 	f.Add(uint8(1), testProgram(7))
+	f.Add(uint8(2), packages.MachO{Imports: []string{"puts"}, Body: []byte("\xc0\x03\x5f\xd6")}.Bytes())
 	f.Fuzz(func(t *testing.T, kind uint8, data []byte) {
 		runAll(t, programTypes[int(kind)%len(programTypes)], data)
 	})

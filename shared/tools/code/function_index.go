@@ -36,18 +36,23 @@ type indexOutput struct {
 }
 
 type functionEntry struct {
-	Address  string   `json:"address"`
-	Name     string   `json:"name"`
-	Size     uint64   `json:"size"`
-	Interest int      `json:"interest"`
-	Library  bool     `json:"library,omitempty"`
-	Callers  []string `json:"callers,omitempty"`
-	Callees  []string `json:"callees,omitempty"`
-	Imports  []string `json:"imports,omitempty"`
-	Strings  []string `json:"strings,omitempty"`
+	Address  string `json:"address"`
+	Name     string `json:"name"`
+	Size     uint64 `json:"size"`
+	Interest int    `json:"interest"`
+	functionLinks
+	Notes []string `json:"notes,omitempty"`
+}
+
+// functionLinks is what a function has to do with the rest of the program.
+type functionLinks struct {
+	Library bool     `json:"library,omitempty"`
+	Callers []string `json:"callers,omitempty"`
+	Callees []string `json:"callees,omitempty"`
+	Imports []string `json:"imports,omitempty"`
+	Strings []string `json:"strings,omitempty"`
 	// Hidden are the API names and strings that were recovered from it.
 	Hidden []string `json:"hidden,omitempty"`
-	Notes  []string `json:"notes,omitempty"`
 }
 
 func functionIndex() tools.Tool {
@@ -58,6 +63,9 @@ func functionIndex() tools.Tool {
 }
 
 func runFunctionIndex(_ context.Context, file *tools.File, args indexArgs) (indexOutput, error) {
+	if err := checkReadable(file); err != nil {
+		return indexOutput{}, err
+	}
 	r, err := loadRecovered(file, loadProgram)
 	if err != nil {
 		return indexOutput{}, err
@@ -71,7 +79,7 @@ func runFunctionIndex(_ context.Context, file *tools.File, args indexArgs) (inde
 	ranked, library := r.rank()
 	for _, entry := range ranked[(page-1)*functionsPerPage : min(page*functionsPerPage, len(ranked))] {
 		f := r.Read(entry.Function)
-		out.Functions = append(out.Functions, r.describe(f, entry.interest))
+		out.Functions = append(out.Functions, functionEntry{image.Hex(f.Start), r.Name(f), f.End - f.Start, entry.interest, r.links(f), notes(f)})
 		if page == 1 && len(out.Traits) < topFunctions && entry.interest > 1 {
 			if values := r.highlights(f); len(values) > 0 {
 				out.Traits = append(out.Traits, tools.Trait{ID: "code.function_of_interest", Where: image.Hex(f.Start), Values: values})
@@ -174,17 +182,16 @@ func notes(f *index.Function) []string {
 	return found
 }
 
-func (r *recovered) describe(f *index.Function, interest int) functionEntry {
-	entry := functionEntry{
-		Address: image.Hex(f.Start), Name: r.Name(f), Size: f.End - f.Start, Interest: interest, Library: f.Library,
-		Callees: hexes(f.Calls, maxListed), Imports: few(r.APIs(f), maxListed), Strings: few(r.Strings(f), maxListed/2),
-		Hidden: few(r.hiddenIn[f.Start], maxListed), Notes: notes(f),
+func (r *recovered) links(f *index.Function) functionLinks {
+	links := functionLinks{
+		Library: f.Library, Callees: hexes(f.Calls, maxListed), Imports: few(r.APIs(f), maxListed),
+		Strings: few(r.Strings(f), maxListed/2), Hidden: few(r.hiddenIn[f.Start], maxListed),
 	}
 	callers := r.Callers(f)
 	for _, caller := range callers[:min(len(callers), maxListed)] {
-		entry.Callers = append(entry.Callers, image.Hex(caller.Start))
+		links.Callers = append(links.Callers, image.Hex(caller.Start))
 	}
-	return entry
+	return links
 }
 
 // highlights are the few names and strings that say most about a function.

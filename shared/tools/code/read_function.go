@@ -20,16 +20,11 @@ type readArgs struct {
 
 type readOutput struct {
 	tools.Facts
-	Function string   `json:"function"`
-	Name     string   `json:"name"`
-	Library  bool     `json:"library,omitempty"`
-	Callers  []string `json:"callers,omitempty"`
-	Callees  []string `json:"callees,omitempty"`
-	Imports  []string `json:"imports,omitempty"`
-	Strings  []string `json:"strings,omitempty"`
-	Hidden   []string `json:"hidden,omitempty"`
-	Pages    int      `json:"pages"`
-	Lines    []string `json:"lines"`
+	Function string `json:"function"`
+	Name     string `json:"name"`
+	functionLinks
+	Pages int      `json:"pages"`
+	Lines []string `json:"lines"`
 }
 
 func readFunction() tools.Tool {
@@ -53,9 +48,7 @@ func runReadFunction(_ context.Context, file *tools.File, args readArgs) (readOu
 	if err != nil {
 		return readOutput{}, err
 	}
-	entry, page := r.describe(r.Read(f), 0), cmp.Or(args.Page, 1)
-	out := readOutput{Function: image.Hex(f.Start), Name: entry.Name, Library: f.Library, Callers: entry.Callers, Callees: entry.Callees,
-		Imports: entry.Imports, Strings: entry.Strings, Hidden: entry.Hidden}
+	out, page := readOutput{Function: image.Hex(f.Start), Name: r.Name(f), functionLinks: r.links(r.Read(f))}, cmp.Or(args.Page, 1)
 	lines, total := listing.Writer{Program: r.Program, Hashes: r.hashes, Strings: r.strings}.Lines(f, (page-1)*linesPerPage, linesPerPage)
 	out.Lines, out.Pages = lines, max(1, (total+linesPerPage-1)/linesPerPage)
 	if page < 1 || page > out.Pages {

@@ -10,11 +10,13 @@ import (
 
 const maxValueChars = 160
 
+func shorten(value string) string { return text.Clip(value, maxValueChars) }
+
 // few returns the first n distinct values, each cut short.
 func few(values []string, n int) []string {
 	var kept []string
 	for _, value := range values {
-		if value = text.Clip(value, maxValueChars); len(kept) < n && !slices.Contains(kept, value) {
+		if value = shorten(value); len(kept) < n && !slices.Contains(kept, value) {
 			kept = append(kept, value)
 		}
 	}
@@ -45,7 +47,7 @@ type traitList struct {
 }
 
 func (t *traitList) add(id string, function uint64, value string) {
-	where, value := hexOrEmpty(function), text.Clip(value, maxValueChars)
+	where, value := hexOrEmpty(function), shorten(value)
 	if slices.ContainsFunc(t.list, func(trait tools.Trait) bool {
 		return trait.ID == id && (t.values >= t.maxValues || slices.Contains(trait.Values, value))
 	}) {

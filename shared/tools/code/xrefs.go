@@ -58,12 +58,12 @@ func runXrefs(_ context.Context, file *tools.File, args xrefsArgs) (out xrefsOut
 	text := strings.TrimSpace(string(args.To))
 	addr, isAddress, err := args.To.address(r.Program)
 	switch f := named(r.Program, text); {
+	case f != nil:
+		x.toAddress(f.Start)
 	case len(text) < 3:
 		return out, tools.BadArgs("to must be an address, a name, or at least 3 characters of a string")
 	case isAddress && err == nil:
 		x.toAddress(addr)
-	case f != nil:
-		x.toAddress(f.Start)
 	default:
 		if x.toText(text); x.total == 0 && err != nil {
 			return out, err
@@ -82,7 +82,7 @@ func runXrefs(_ context.Context, file *tools.File, args xrefsArgs) (out xrefsOut
 
 func (x *crossReferences) add(f *index.Function, at uint64, kind, value string) {
 	if x.total++; f != nil && len(x.found) < maxXrefs {
-		x.found = append(x.found, xref{image.Hex(f.Start), x.Name(f), f.Library, hexOrEmpty(at), kind, few([]string{value}, 1)[0]})
+		x.found = append(x.found, xref{image.Hex(f.Start), x.Name(f), f.Library, hexOrEmpty(at), kind, shorten(value)})
 	}
 }
 

@@ -29,7 +29,7 @@ func programFiles(n *node, visit archive.Visitor) error {
 			return err
 		}
 	}
-	resources, _ := file.Resources()
+	resources, _, _ := file.Resources()
 	for _, resource := range resources {
 		if !oneOf(string(n.read(resource.Offset, 2)), "MZ PK") {
 			continue

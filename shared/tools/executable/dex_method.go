@@ -53,20 +53,21 @@ func readMethod(_ context.Context, f *tools.File, args methodArgs) (*DEXMethod, 
 	if err != nil {
 		return nil, err
 	}
-	output := &DEXMethod{Function: target.String()}
+	output, listed := &DEXMethod{Function: target.String()}, map[java.Member]bool{}
 	for _, file := range code.files {
 		for _, class := range file.Classes {
 			for _, method := range class.Methods {
-				if file.Methods[method.Index] == target && len(output.Overloads) < maxOverloads {
+				member := file.Methods[method.Index]
+				if member == target && len(output.Overloads) < maxOverloads {
 					output.addOverload(file, method)
 				}
-				if calls(file, method, target) {
-					output.Callers = append(output.Callers, file.Methods[method.Index].String())
+				if calls(file, method, target) && !listed[member] {
+					output.Callers, listed[member] = append(output.Callers, member.String()), true
 				}
 			}
 		}
 	}
-	output.Callers = distinct(output.Callers)
+	slices.Sort(output.Callers)
 	output.Summary = fmt.Sprintf("The method has %s and %s.", plural.Count(len(output.Overloads), "overload"), plural.Count(len(output.Callers), "direct caller"))
 	output.Callers = fit(&output.Shortened, "callers", output.Callers, shortList)
 	output.Overloads = fit(&output.Shortened, "overloads", output.Overloads, 2*longList)

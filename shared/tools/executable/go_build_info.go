@@ -2,10 +2,13 @@ package executable
 
 import (
 	"context"
-	"debug/buildinfo"
+	"debug/elf"
 	"fmt"
+	"slices"
 	"strings"
 
+	"tribunal/shared/formats/gobuild"
+	"tribunal/shared/formats/pe"
 	"tribunal/shared/formats/text"
 	"tribunal/shared/plural"
 	"tribunal/shared/tools"
@@ -30,9 +33,8 @@ func goBuildInfo() tools.Tool {
 }
 
 func readGoBuild(_ context.Context, f *tools.File, _ tools.NoArgs) (*GoBuildInfo, error) {
-	build, err := buildinfo.Read(f.Reader())
-	if err != nil {
-		// The format's own tool reports any damage.
+	build := gobuild.Read(f, loadedRegions(f))
+	if build == nil {
 		return nil, tools.NotApplicable("the file has no Go build information that can be read")
 	}
 	info := &GoBuildInfo{
@@ -60,4 +62,33 @@ func readGoBuild(_ context.Context, f *tools.File, _ tools.NoArgs) (*GoBuildInfo
 	info.Settings = fit(&info.Shortened, "settings", clipped(info.Settings), shortList)
 	info.Dependencies = fit(&info.Shortened, "dependencies", clipped(info.Dependencies), longList)
 	return info, nil
+}
+
+// loadedRegions is empty for a file whose headers cannot be read, which the format's own tool reports.
+func loadedRegions(f *tools.File) (regions []gobuild.Region) {
+	switch f.FileType {
+	case "pe":
+		if program, err := parsePE(f); err == nil {
+			// Later sections can be writable too, and hold some other program as a resource.
+			first := slices.IndexFunc(program.Sections, func(s pe.Section) bool { return s.Writable() && !s.Executable() && s.Size > 0 })
+			for i, s := range program.Sections {
+				regions = append(regions, gobuild.Region{Address: program.ImageBase + uint64(s.RVA), Extent: s.Extent, Searched: i == first})
+			}
+		}
+	case "elf":
+		if program, err := parseELF(f); err == nil {
+			for _, s := range program.Segments {
+				if s.Type == elf.PT_LOAD {
+					regions = append(regions, gobuild.Region{Address: s.Address, Extent: s.Extent, Searched: s.Flags&elf.PF_W != 0})
+				}
+			}
+		}
+	case "macho":
+		if program, err := parseMachO(f); err == nil && len(program.Images) > 0 {
+			for _, s := range program.Images[0].Segments {
+				regions = append(regions, gobuild.Region{Address: s.Address, Extent: s.Extent, Searched: s.Writable})
+			}
+		}
+	}
+	return regions
 }

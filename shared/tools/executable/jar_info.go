@@ -20,6 +20,9 @@ import (
 const (
 	// maxJavaNames bounds the distinct strings, and the distinct methods, that are kept for listing.
 	maxJavaNames = 200_000
+	// maxJavaText bounds the bytes of distinct strings that are searched, and maxJavaCalls the references to methods.
+	maxJavaText  = 32 << 20
+	maxJavaCalls = 5_000_000
 	// In a program of so few classes, capabilities that occur together are probably its purpose.
 	maxSmallProgram = 20
 )
@@ -51,6 +54,8 @@ type jarScan struct {
 	memberSearch
 	literals map[string]bool
 	called   map[java.Member]bool
+	// text and calls count towards their limits.
+	text, calls int
 }
 
 func readJAR(ctx context.Context, f *tools.File, args filterArgs) (*JARInfo, error) {
@@ -91,22 +96,39 @@ func (s *jarScan) addClass(member *zip.File) {
 		return
 	}
 	s.Classes = append(s.Classes, class.Name)
-	capabilities := signs().Java
+	s.addCalls(class)
+	s.addStrings(class)
+}
+
+func (s *jarScan) addCalls(class jar.Class) {
+	if s.calls += len(class.Methods); s.calls > maxJavaCalls {
+		s.archive.Missing.Add("only the first %d references to methods were read", maxJavaCalls)
+		return
+	}
 	for _, method := range class.Methods {
-		if id := capabilities.ofCall(method.Class, method.Name); id != "" {
+		if id := signs().Java.ofCall(method.Class, method.Name); id != "" {
 			observe(&s.Facts, "java."+id, class.Name, method.String())
 		}
 		if len(s.called) < maxJavaNames {
 			s.called[method] = true
 		}
 	}
-	fresh := slices.DeleteFunc(class.Strings, func(literal string) bool { return literal == "" || s.literals[literal] })
-	s.indicators.search(class.Name, fresh...)
-	for _, literal := range fresh {
-		if len(s.literals) < maxJavaNames {
+}
+
+func (s *jarScan) addStrings(class jar.Class) {
+	var fresh []string
+	for _, literal := range class.Strings {
+		if literal == "" || s.literals[literal] {
+			continue
+		}
+		if s.text += len(literal); s.text > maxJavaText {
+			s.archive.Missing.Add("only the first %d MB of string constants were read", maxJavaText>>20)
+			break
+		}
+		if fresh = append(fresh, literal); len(s.literals) < maxJavaNames {
 			s.literals[literal], s.Strings = true, append(s.Strings, literal)
 		}
-		if id := capabilities.ofString(literal); id != "" {
+		if id := signs().Java.ofString(literal); id != "" {
 			observe(&s.Facts, "java."+id, class.Name, literal)
 		}
 		if strings.Contains(literal, " ") {
@@ -115,6 +137,7 @@ func (s *jarScan) addClass(member *zip.File) {
 			}
 		}
 	}
+	s.indicators.search(class.Name, fresh...)
 }
 
 func (s *jarScan) addResource(member *zip.File) {
@@ -143,6 +166,9 @@ func (s *jarScan) conclude() {
 		}
 	}
 	s.Methods = distinct(s.Methods)
+	if max(len(s.called), len(s.literals)) == maxJavaNames {
+		s.archive.Anomalies.Add("only the first %d strings and methods are counted and listed; the others were still searched", maxJavaNames)
+	}
 	s.Anomalies, s.Unseen = s.archive.Anomalies, s.archive.Missing
 	s.MoreIndicators = s.indicators.report(&s.Facts, &s.Shortened)
 	start := "no main class"

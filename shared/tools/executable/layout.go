@@ -3,7 +3,6 @@ package executable
 import (
 	"bytes"
 	"fmt"
-	"io"
 
 	"tribunal/shared/formats/extent"
 	"tribunal/shared/formats/text"
@@ -12,14 +11,13 @@ import (
 
 const (
 	// Machine code stays under about 6.9 bits a byte. Compressed or encrypted data is close to 8.
-	packedEntropy   = 7.2
-	randomEntropy   = 7.7
-	paddingEntropy  = 1.0
-	minPackedSize   = 2 << 10
-	minRandomSize   = 16 << 10
-	minPaddingSize  = 20 << 20
-	entropySample   = 4 << 10
-	contentHeadSize = 1024
+	packedEntropy  = 7.2
+	randomEntropy  = 7.7
+	paddingEntropy = 1.0
+	minPackedSize  = 2 << 10
+	minRandomSize  = 16 << 10
+	minPaddingSize = 20 << 20
+	entropySample  = 4 << 10
 )
 
 // Section is a part of a program's file.
@@ -138,46 +136,4 @@ func (s *survey) conclude(summary string, overlay *Overlay) error {
 	}
 	s.facts.Summary = summary + "."
 	return s.err
-}
-
-func contentAt(r io.ReaderAt, part extent.Extent) string {
-	return contentOf(part.Bytes(r, contentHeadSize))
-}
-
-var magics = [...]struct {
-	at          uint64
-	magic, name string
-}{
-	{0, "\x7fELF", "elf"}, {0, "\xcf\xfa\xed\xfe", "macho"}, {0, "dex\n0", "dex"}, {0, "\xca\xfe\xba\xbe", "class"},
-	{0, "PK\x03\x04", "zip"}, {0, "7z\xbc\xaf", "7z"}, {0, "Rar!", "rar"}, {0, "MSCF", "cab"}, {0, "\x1f\x8b\x08", "gzip"},
-	{0, "\xfd7zXZ", "xz"}, {0, "BZh", "bzip2"}, {0, "\x28\xb5\x2f\xfd", "zstd"}, {0, "\xd0\xcf\x11\xe0", "ole"}, {0, "%PDF", "pdf"},
-	{4, "\xef\xbe\xad\xdeNullsoft", "nsis"}, {0, "zlb\x1a", "inno"}, {0, "Inno Setup", "inno"}, {0, "idska32", "inno"},
-	{0, "\x89PNG", "png"}, {0, "\xff\xd8\xff", "jpeg"}, {0, "GIF8", "gif"}, {0, "RIFF", "media"}, {0, "OggS", "media"},
-	{0, "ID3", "media"}, {0, "\xff\xfb", "media"}, {4, "ftyp", "media"}, {0, "\x1a\x45\xdf\xa3", "media"}, {0, "wOF", "font"},
-	{0, "\xce\xca\xef\xbe", "dotnet resources"},
-}
-
-// contentOf names the format that bytes start with, or is empty.
-func contentOf(head []byte) string {
-	if bytes.HasPrefix(head, []byte("MZ")) && bytes.Contains(head, []byte("PE\x00\x00")) {
-		return "pe"
-	}
-	for _, m := range magics {
-		if bytes.HasPrefix(extent.Little(head, m.at).Rest, []byte(m.magic)) {
-			return m.name
-		}
-	}
-	return ""
-}
-
-func isProgram(content string) bool {
-	return content == "pe" || content == "elf" || content == "macho" || content == "dex"
-}
-
-func isArchive(content string) bool {
-	switch content {
-	case "zip", "7z", "rar", "cab", "gzip", "xz", "bzip2", "zstd":
-		return true
-	}
-	return false
 }

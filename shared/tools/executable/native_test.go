@@ -112,8 +112,7 @@ func TestHugeCountsCostLittle(t *testing.T) {
 			changed := slices.Clone(data)
 			put32(changed[at:], 0xffff_fff0)
 			file := tooltest.File(t, fileType, changed)
-			// The standard library's Go reader may take a 10 MB buffer.
-			if used := allocated(func() { examine(t, file) }); used > 32<<20 {
+			if used := allocated(func() { examine(t, file) }); used > 2<<20 {
 				t.Errorf("%s: the field at %#x made it allocate %d bytes", fileType, at, used)
 			}
 			_ = file.Close()
@@ -134,6 +133,20 @@ func TestOverlappingSectionsAreNotAllMeasured(t *testing.T) {
 	}
 }
 
+func TestOverlappingRelocationsAreNotRead(t *testing.T) {
+	const sections, relocations = 200, 10_000
+	data := append(sleeper().Bytes()[:sectionTableAt], make([]byte, 40*sections+10*relocations)...)
+	binary.LittleEndian.PutUint16(data[sectionCountAt:], sections)
+	for i := range sections {
+		put32(data[sectionTableAt+40*i+24:], sectionTableAt)
+		put32(data[sectionTableAt+40*i+32:], relocations)
+	}
+	file := tooltest.File(t, "pe", data)
+	if used := allocated(func() { examine(t, file) }); used > 2<<20 {
+		t.Errorf("allocated %d bytes", used)
+	}
+}
+
 func TestKindComesFromTheHeaderAndNotTheName(t *testing.T) {
 	file := tooltest.File(t, "pe", packages.PE{DLL: true, Exports: []string{"ReflectiveLoader"}, Resources: [][]byte{sleeper().Bytes()}}.Bytes())
 	file.Name = "setup.exe"
@@ -142,6 +155,12 @@ func TestKindComesFromTheHeaderAndNotTheName(t *testing.T) {
 		t.Errorf("the kind is %s", info.Kind)
 	}
 	wantTraits(t, info.Facts, "pe.reflective_loader", "pe.resource_program")
+}
+
+func TestAUniversalProgramIsNotTakenForAClass(t *testing.T) {
+	if got := contentOf(packages.Universal(packages.MachO{}.Bytes())) + " " + contentOf(packages.Class{Name: "a.B"}.ClassFile()); got != "macho class" {
+		t.Errorf("got %s", got)
+	}
 }
 
 func TestImportedNames(t *testing.T) {

@@ -46,10 +46,10 @@ func (info *PEInfo) addDotNet(s *survey, program *pe.File) {
 	for _, function := range assembly.PInvokes {
 		d.PInvokes = append(d.PInvokes, function.Library+"!"+function.Name)
 	}
-	for _, r := range assembly.Resources[:min(len(assembly.Resources), maxResourcesMeasured)] {
-		d.Resources = append(d.Resources, s.resource(Resource{Name: r.Name}, r.Extent))
+	for _, r := range assembly.Resources {
+		d.Resources = append(d.Resources, Resource{Name: r.Name, Offset: r.Offset, Size: r.Size})
 	}
-	d.PInvokes, d.Resources = fit(cut, "pinvokes", distinct(d.PInvokes), shortList), fit(cut, "dotnet.resources", d.Resources, shortList)
+	d.PInvokes, d.Resources = fit(cut, "pinvokes", distinct(d.PInvokes), shortList), fit(cut, "dotnet.resources", s.resources(d.Resources), shortList)
 	info.DotNet = d
 
 	capabilities := signs().DotNet

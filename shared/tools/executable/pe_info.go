@@ -154,8 +154,8 @@ func importCount(program *pe.File) (n int) {
 }
 
 func (info *PEInfo) addResources(s *survey, program *pe.File) {
-	resources, anomalies := program.Resources()
-	info.Anomalies = append(info.Anomalies, anomalies...)
+	resources, anomalies, missing := program.Resources()
+	info.Anomalies, info.Unseen = append(info.Anomalies, anomalies...), append(info.Unseen, missing...)
 	if at := slices.IndexFunc(resources, func(r pe.Resource) bool { return r.Type == "VERSION" }); at >= 0 {
 		info.Version = program.VersionStrings(resources[at])
 	}
@@ -166,26 +166,24 @@ func (info *PEInfo) addResources(s *survey, program *pe.File) {
 			observe(s.facts, "pe.requires_administrator", "", "requireAdministrator")
 		}
 	}
-	// A payload is large, so the largest are the ones to measure and show.
-	slices.SortStableFunc(resources, func(a, b pe.Resource) int { return cmp.Compare(b.Size, a.Size) })
-	for i, r := range resources {
-		resource := Resource{Type: r.Type, Name: r.Name, Language: r.Language}
-		if i < maxResourcesMeasured {
-			resource = s.resource(resource, r.Extent)
-		}
-		info.Resources = append(info.Resources, resource)
+	for _, r := range resources {
+		info.Resources = append(info.Resources, Resource{Type: r.Type, Name: r.Name, Language: r.Language, Offset: r.Offset, Size: r.Size})
 	}
-	info.Resources = fit(&info.Shortened, "resources", info.Resources, shortList)
+	info.Resources = fit(&info.Shortened, "resources", s.resources(info.Resources), shortList)
 }
 
-func (s *survey) resource(r Resource, part extent.Extent) Resource {
-	r.Offset, r.Size, r.Entropy, r.Content = part.Offset, part.Size, s.entropy(part), contentAt(s.file, part)
-	name := strings.TrimPrefix(r.Type+"/"+r.Name, "/")
-	switch {
-	case isProgram(r.Content):
-		observe(s.facts, "pe.resource_program", address(r.Offset), name)
-	case r.Content == "" && r.Size >= minRandomSize && r.Entropy >= randomEntropy:
-		observe(s.facts, "pe.resource_random", address(r.Offset), name)
+// resources sorts and measures the list. A payload is large, so the largest are the ones to measure and show.
+func (s *survey) resources(list []Resource) []Resource {
+	slices.SortStableFunc(list, func(a, b Resource) int { return cmp.Compare(b.Size, a.Size) })
+	for i := range min(len(list), maxResourcesMeasured) {
+		r := &list[i]
+		part, name := extent.Extent{Offset: r.Offset, Size: r.Size}, strings.TrimPrefix(r.Type+"/"+r.Name, "/")
+		switch r.Entropy, r.Content = s.entropy(part), contentAt(s.file, part); {
+		case isProgram(r.Content):
+			observe(s.facts, "pe.resource_program", address(r.Offset), name)
+		case r.Content == "" && r.Size >= minRandomSize && r.Entropy >= randomEntropy:
+			observe(s.facts, "pe.resource_random", address(r.Offset), name)
+		}
 	}
-	return r
+	return list
 }

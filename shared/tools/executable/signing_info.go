@@ -34,7 +34,7 @@ func signingInfo() tools.Tool {
 func readSigning(_ context.Context, f *tools.File, _ tools.NoArgs) (*SigningInfo, error) {
 	program, err := parsePE(f)
 	if err != nil {
-		return nil, err
+		return nil, tools.NotApplicable("the file's headers cannot be read") // pe_info says why.
 	}
 	info := &SigningInfo{}
 	if dir := program.Directories[pe.DirCertificate]; dir.RVA == 0 || dir.Size == 0 {
