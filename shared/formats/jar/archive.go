@@ -11,6 +11,7 @@ import (
 	"path"
 	"strings"
 
+	"tribunal/shared/formats/archive"
 	"tribunal/shared/formats/extent"
 	"tribunal/shared/formats/pkcs7"
 )
@@ -39,7 +40,7 @@ type Archive struct {
 
 // Open reads the archive's directory.
 func Open(r io.ReaderAt, size int64) (*Archive, error) {
-	directory, err := zip.NewReader(r, size)
+	directory, err := archive.ZipDirectory(r, size)
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return nil, fmt.Errorf("the archive's directory cannot be read: %w", err)
 	}

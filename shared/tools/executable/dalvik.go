@@ -60,14 +60,6 @@ func parseDalvik(f *tools.File) (*dalvik, error) {
 	})
 }
 
-func openArchive(f *tools.File) (*jar.Archive, error) {
-	archive, err := jar.Open(f, f.Size)
-	if err != nil {
-		return nil, tools.Failed(err.Error(), "the file is cut off or damaged; get a whole copy")
-	}
-	return archive, nil
-}
-
 func (d *dalvik) add(name string, data []byte) {
 	file, err := dex.Parse(data)
 	if err != nil {

@@ -12,7 +12,10 @@ import (
 	"tribunal/shared/tools"
 )
 
-const maxOverloads = 16
+const (
+	maxOverloads   = 16
+	maxSuggestions = 5
+)
 
 // DEXMethod is the output of dex_method.
 type DEXMethod struct {
@@ -118,7 +121,7 @@ func (d *dalvik) resolve(name string) (java.Member, error) {
 				if member.String() == name {
 					return member, nil
 				}
-				if strings.HasSuffix(member.String(), "."+name) && len(near) < maxTraitValues && !slices.Contains(near, member) {
+				if strings.HasSuffix(member.String(), "."+name) && len(near) < maxSuggestions && !slices.Contains(near, member) {
 					near = append(near, member)
 				}
 			}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"tribunal/shared/command"
+	"tribunal/shared/concept"
 	"tribunal/shared/formats/jar"
 	"tribunal/shared/formats/java"
 	"tribunal/shared/formats/pkcs7"
@@ -166,6 +167,11 @@ func (s *jarScan) conclude() {
 		}
 	}
 	s.Methods = distinct(s.Methods)
+	var about concept.Reader
+	for _, name := range slices.Concat(s.Strings, s.Methods, s.Classes) {
+		about.Add(name)
+	}
+	s.Traits = append(s.Traits, about.Traits()...)
 	if max(len(s.called), len(s.literals)) == maxJavaNames {
 		s.archive.Anomalies.Add("only the first %d strings and methods are counted and listed; the others were still searched", maxJavaNames)
 	}

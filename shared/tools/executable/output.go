@@ -12,7 +12,6 @@ import (
 )
 
 const (
-	maxTraitValues = 5
 	maxValueLength = 120
 	maxTextLength  = 1000
 	maxIndicators  = 40
@@ -56,21 +55,9 @@ func clipped(texts []string) []string {
 	return short
 }
 
-// observe adds a trait, or more values to one that is there. The first place given for it stays.
+// observe is Facts.Observe with this family's length of value.
 func observe(facts *tools.Facts, id, where string, values ...string) {
-	at := slices.IndexFunc(facts.Traits, func(t tools.Trait) bool { return t.ID == id })
-	if at < 0 {
-		at, facts.Traits = len(facts.Traits), append(facts.Traits, tools.Trait{ID: id, Where: text.Clip(where, 2*maxValueLength)})
-	}
-	trait := &facts.Traits[at]
-	for _, value := range values {
-		if len(trait.Values) == maxTraitValues {
-			return
-		}
-		if value = text.Clip(value, maxValueLength); value != "" && !slices.Contains(trait.Values, value) {
-			trait.Values = append(trait.Values, value)
-		}
-	}
+	facts.Observe(id, where, maxValueLength, values...)
 }
 
 // sightings gathers the indicators in text that a scan of the raw file cannot see.

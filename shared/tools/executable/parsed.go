@@ -4,8 +4,10 @@ import (
 	"errors"
 	"slices"
 
+	"tribunal/shared/formats/archive"
 	"tribunal/shared/formats/dotnet"
 	"tribunal/shared/formats/elf"
+	"tribunal/shared/formats/jar"
 	"tribunal/shared/formats/macho"
 	"tribunal/shared/formats/pe"
 	"tribunal/shared/tools"
@@ -71,6 +73,17 @@ func parseELF(f *tools.File) (*elf.File, error) {
 
 func parseMachO(f *tools.File) (*macho.File, error) {
 	return tools.Memo(f, "executable-macho", func() (*macho.File, error) { return macho.Read(f, f.Size) })
+}
+
+func openArchive(f *tools.File) (*jar.Archive, error) {
+	opened, err := jar.Open(f, f.Size)
+	switch {
+	case errors.Is(err, archive.ErrLimit):
+		return nil, tools.Failed(err.Error(), "unpack it yourself, and submit the members that matter")
+	case err != nil:
+		return nil, tools.Failed(err.Error(), "the file is cut off or damaged; get a whole copy")
+	}
+	return opened, nil
 }
 
 // distinct returns a sorted copy without repeats.
