@@ -13,10 +13,6 @@ import (
 // It also returns how many undeclared bytes lay past the budget, or past the bound on functions.
 func findFunctions(m *image.Image, budget uint64) (functions []Function, skipped uint64) {
 	declared := declaredRanges(m)
-	functions = make([]Function, 0, len(declared))
-	for _, r := range declared {
-		functions = append(functions, Function{Start: r.Start, End: r.End})
-	}
 	d := divider{image: m, scanner: scan.New(m), probe: scan.New(m), certain: map[uint64]bool{m.Entry: true}, stops: map[uint64]bool{}}
 	for _, addr := range slices.Concat(m.Exports, m.Early) {
 		d.certain[addr] = true
@@ -34,7 +30,11 @@ func findFunctions(m *image.Image, budget uint64) (functions []Function, skipped
 	for _, gap := range swept {
 		skipped += gap.End - d.sweep(gap)
 	}
-	functions = append(functions, d.join()...)
+	found := slices.Concat(declared, d.join())
+	functions = make([]Function, len(found))
+	for i, r := range found {
+		functions[i] = Function{Start: r.Start, End: r.End}
+	}
 	slices.SortFunc(functions, func(a, b Function) int { return cmp.Compare(a.Start, b.Start) })
 	return functions, skipped
 }

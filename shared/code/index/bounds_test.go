@@ -1,5 +1,3 @@
-//go:build full
-
 package index_test
 
 import (

@@ -30,7 +30,7 @@ func (d *divider) splitAtCallTargets() {
 	d.pieces = split
 }
 
-func (d *divider) join() []Function {
+func (d *divider) join() []image.Range {
 	d.splitAtCallTargets()
 	// walls counts the certain starts up to each piece: no jump ties pieces across one.
 	walls := make([]int, len(d.pieces))
@@ -57,7 +57,7 @@ func (d *divider) join() []Function {
 			spans[max(from, to)+1]--
 		}
 	}
-	var functions []Function
+	var functions []image.Range
 	ties, open := 0, false
 	for i, p := range d.pieces {
 		ties += spans[i]
@@ -69,7 +69,7 @@ func (d *divider) join() []Function {
 		case open && !stubs && !p.first && !certain && (ties > 0 || mostlyAligned && p.start%4 != 0 && !p.invalid):
 			functions[len(functions)-1].End = p.end
 		case certain || !p.invalid && (p.closed || p.end-p.start >= 16):
-			functions, open = append(functions, Function{Start: p.start, End: p.end}), true
+			functions, open = append(functions, image.Range{Start: p.start, End: p.end}), true
 		default:
 			open = false
 		}

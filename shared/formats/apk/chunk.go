@@ -2,12 +2,11 @@
 package apk
 
 import (
-	"encoding/binary"
 	"iter"
 	"strings"
-	"unicode/utf16"
 
 	"tribunal/shared/formats/extent"
+	"tribunal/shared/formats/text"
 )
 
 const maxPoolStrings = 1_000_000
@@ -90,10 +89,5 @@ func wideText(c *extent.Cursor) string {
 	if length >= 0x8000 {
 		length = length&0x7fff<<16 | uint64(c.U16())
 	}
-	data := c.Take(2 * length)
-	units := make([]uint16, len(data)/2)
-	for i := range units {
-		units[i] = binary.LittleEndian.Uint16(data[2*i:])
-	}
-	return string(utf16.Decode(units))
+	return text.UTF16LE.Decode(c.Take(2 * length))
 }

@@ -2,13 +2,12 @@
 package dotnet
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"unicode/utf16"
 
 	"tribunal/shared/formats/extent"
 	"tribunal/shared/formats/pe"
+	"tribunal/shared/formats/text"
 )
 
 const (
@@ -156,10 +155,6 @@ func (a *Assembly) readUserStrings(heap []byte) {
 			a.Missing.Add("only the first %d .NET strings were read", maxUserStrings)
 			return
 		}
-		units := make([]uint16, len(data)/2)
-		for i := range units {
-			units[i] = binary.LittleEndian.Uint16(data[2*i:])
-		}
-		a.UserStrings = append(a.UserStrings, string(utf16.Decode(units)))
+		a.UserStrings = append(a.UserStrings, text.UTF16LE.Decode(data))
 	}
 }

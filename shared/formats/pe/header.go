@@ -34,9 +34,6 @@ type Section struct {
 // Executable reports whether the section is mapped as code.
 func (s Section) Executable() bool { return s.Characteristics&0x20000000 != 0 }
 
-// Readable reports whether the section is mapped for reading.
-func (s Section) Readable() bool { return s.Characteristics&0x40000000 != 0 }
-
 // Writable reports whether the section is mapped for writing.
 func (s Section) Writable() bool { return s.Characteristics&0x80000000 != 0 }
 
@@ -81,9 +78,8 @@ func (f *File) readOptionalHeader(h []byte) {
 	default:
 		f.Anomalies.Add("the optional header has the unknown magic %#x", magic)
 	}
-	f.Entry, f.sectionAlignment, f.fileAlignment = le.Uint32(h[16:]), le.Uint32(h[32:]), le.Uint32(h[36:])
-	f.SizeOfImage, f.SizeOfHeaders = le.Uint32(h[56:]), le.Uint32(h[60:])
-	f.Subsystem, f.DLLCharacteristics = le.Uint16(h[68:]), le.Uint16(h[70:])
+	f.Entry, f.sectionAlignment = le.Uint32(h[16:]), le.Uint32(h[32:])
+	f.SizeOfHeaders, f.Subsystem = le.Uint32(h[60:]), le.Uint16(h[68:])
 	start := f.headerOffset + coffHeaderSize
 	f.ChecksumOffset, f.CertificateEntryOffset = start+64, start+int64(directories)+8*DirCertificate
 

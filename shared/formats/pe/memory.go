@@ -30,22 +30,6 @@ func (f *File) SectionAt(rva uint32) *Section {
 	return padded
 }
 
-// Offset gives the place in the file of an RVA. It is false for an address that the file has no bytes for.
-func (f *File) Offset(rva uint32) (int64, bool) {
-	rest := f.Locate(rva, 1)
-	return rest.Offset, rest.Size > 0
-}
-
-// RVA gives the address at which a byte of the file is mapped.
-func (f *File) RVA(offset int64) (uint32, bool) {
-	for _, s := range f.Sections {
-		if offset >= s.Offset && offset < s.End() {
-			return s.RVA + uint32(offset-s.Offset), true
-		}
-	}
-	return uint32(offset), offset >= 0 && offset < min(int64(f.SizeOfHeaders), f.size)
-}
-
 // Locate gives the bytes of the file behind a range of addresses, as far as its first section holds them.
 func (f *File) Locate(rva, size uint32) extent.Extent {
 	if s := f.SectionAt(rva); s != nil {

@@ -31,11 +31,8 @@ const (
 	DirResource    = 2
 	DirException   = 3
 	DirCertificate = 4 // Its RVA is a file offset.
-	DirRelocation  = 5
 	DirDebug       = 6
 	DirTLS         = 9
-	DirLoadConfig  = 10
-	DirIAT         = 12
 	DirDelayImport = 13
 	DirCLR         = 14
 )
@@ -45,16 +42,14 @@ type Directory struct{ RVA, Size uint32 }
 
 // File is what could be read of a PE file.
 type File struct {
-	Machine            uint16
-	Is64               bool
-	Characteristics    uint16
-	DLLCharacteristics uint16
-	Subsystem          uint16
-	Timestamp          uint32
-	ImageBase          uint64
+	Machine         uint16
+	Is64            bool
+	Characteristics uint16
+	Subsystem       uint16
+	Timestamp       uint32
+	ImageBase       uint64
 	// Entry is an RVA, and 0 when there is none.
 	Entry         uint32
-	SizeOfImage   uint32
 	SizeOfHeaders uint32
 	Directories   [16]Directory
 	Sections      []Section
@@ -79,12 +74,12 @@ type File struct {
 	// Missing names content that the headers promise and that was not read: cut off, or past a limit.
 	Missing extent.Notes
 
-	r                               io.ReaderAt
-	size                            int64
-	headerOffset, sectionTableEnd   int64
-	sectionAlignment, fileAlignment uint32
-	symbols                         extent.Extent
-	stringTable                     int64
+	r                             io.ReaderAt
+	size                          int64
+	headerOffset, sectionTableEnd int64
+	sectionAlignment              uint32
+	symbols                       extent.Extent
+	stringTable                   int64
 }
 
 // Read parses the headers, sections, imports, exports and TLS callbacks. The File keeps r.

@@ -40,9 +40,8 @@ func TestRead(t *testing.T) {
 		if name := f.Data(binary.LittleEndian.Uint32(f.Data(beep.Slot, 4))+2, 4); string(name) != "Beep" {
 			t.Errorf("Beep's slot leads to %q", name)
 		}
-		offset, _ := f.Offset(f.Entry)
-		if rva, ok := f.RVA(offset); !ok || rva != f.Entry || data[offset+2] != 0xc3 {
-			t.Errorf("the entry %#x is at %#x, which maps back to %#x", f.Entry, offset, rva)
+		if code := f.Data(f.Entry, 3); string(code) != "\x31\xc0\xc3" {
+			t.Errorf("the entry point leads to %x", code)
 		}
 		resources, _, _ := f.Resources()
 		got := fmt.Sprintln(f.Is64, f.DelayImports[0].Functions[0].Name, f.Exports, f.TLSCallbacks, f.DebugPath(), f.Overlay.Size, resources[0].Type, resources[0].Size, f.VersionStrings(resources[1]))
@@ -75,7 +74,7 @@ func TestResourceLoopEnds(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	root, _ := f.Offset(f.Directories[pe.DirResource].RVA)
+	root := f.Locate(f.Directories[pe.DirResource].RVA, 1).Offset
 	binary.LittleEndian.PutUint32(data[root+20:], 1<<31)
 	if resources, anomalies, _ := f.Resources(); len(resources) != 1 || !slices.Contains(anomalies, "the resource tree loops or is too deep") {
 		t.Errorf("got %v and %q", resources, anomalies)

@@ -2,9 +2,9 @@ package pe
 
 import (
 	"strconv"
-	"unicode/utf16"
 
 	"tribunal/shared/formats/extent"
+	"tribunal/shared/formats/text"
 )
 
 const (
@@ -98,9 +98,9 @@ func (w *resourceWalk) name(id uint32, level int) string {
 
 // wideText decodes UTF-16 up to a NUL, and returns how many bytes that took, with the NUL.
 func wideText(data []byte) (string, int) {
-	var units []uint16
-	for at := 0; at+2 <= len(data) && le.Uint16(data[at:]) != 0; at += 2 {
-		units = append(units, le.Uint16(data[at:]))
+	end := 0
+	for end+2 <= len(data) && le.Uint16(data[end:]) != 0 {
+		end += 2
 	}
-	return string(utf16.Decode(units)), 2*len(units) + 2
+	return text.UTF16LE.Decode(data[:end]), end + 2
 }

@@ -16,8 +16,6 @@ type SignedData struct {
 	Certificates []*Certificate
 	// Signer is nil when its certificate is not enclosed.
 	Signer *Certificate
-	// Size is how many bytes the structure takes.
-	Size int
 
 	signerInfo Node
 }
@@ -30,7 +28,7 @@ func Parse(data []byte) (*SignedData, error) {
 	if whole.At(0).OID() != "1.2.840.113549.1.7.2" || len(fields) < 4 {
 		return nil, errors.New("the signature is not PKCS #7 signed data")
 	}
-	s := &SignedData{Content: fields[2].At(1, 0), Size: len(whole.Raw), signerInfo: fields[len(fields)-1].At(0)}
+	s := &SignedData{Content: fields[2].At(1, 0), signerInfo: fields[len(fields)-1].At(0)}
 	issuer, serial := s.signerInfo.At(1, 0), s.signerInfo.At(1, 1)
 	for _, node := range body.tagged(tagContext0).Children() {
 		certificate, err := ParseCertificate(node.Raw)
