@@ -19,6 +19,8 @@ const (
 	reachBefore, reachAfter = 200, 600
 	// leastExamined is what trying a pattern costs, in bytes, however short the line.
 	leastExamined = 32
+	// mentionWork is what one mention may cost. Their keywords are everyday words, which a log may have on every line.
+	mentionWork = 256 << 10
 	// disguises are what shells drop from a word, and what joins quoted pieces of one. Keywords are found across them.
 	disguises = "^`\"'+& "
 )
@@ -42,8 +44,9 @@ type Collector struct {
 	concepts concept.Reader
 	// Mentions asks for names, phrases and concepts as well as commands.
 	Mentions bool
-	// Examined counts the bytes that patterns have read, so that a caller can bound the work.
+	// Examined counts the bytes that the patterns of commands have read, so that a caller can bound the work.
 	Examined int64
+	spentOn  map[*rule]int
 }
 
 // Traits returns what was found, in order of first appearance, and then the concepts.
@@ -58,13 +61,13 @@ func (c *Collector) Add(script string, where func(offset int) string) {
 	var line span
 	var readTo map[*rule]int
 	book.keywords.Each(script, func(word, end int) bool {
-		if !c.Mentions && IsMention(book.owners[word].ID) || !book.isWholeWord(script, word, end) {
+		r := book.owners[word]
+		if IsMention(r.ID) && (!c.Mentions || c.spentOn[r] > mentionWork) || !book.isWholeWord(script, word, end) {
 			return true
 		}
 		if end > line.end {
 			line = lineAround(script, line.end, end)
 		}
-		r := book.owners[word]
 		if end <= readTo[r] || isComment(script[line.start:line.end]) || c.isFull(r.ID) {
 			return true
 		}
@@ -76,7 +79,7 @@ func (c *Collector) Add(script string, where func(offset int) string) {
 		if readTo[r] = end + reachAfter/2; window.end == line.end {
 			readTo[r] = line.end
 		}
-		c.Examined += int64(max(window.end-window.start, leastExamined))
+		c.charge(r, max(window.end-window.start, leastExamined))
 		if at, ok := r.match(script[window.start:window.end]); ok {
 			start := window.start + at
 			if line.end-line.start <= maxValueBytes {
@@ -86,6 +89,17 @@ func (c *Collector) Add(script string, where func(offset int) string) {
 		}
 		return true
 	})
+}
+
+func (c *Collector) charge(r *rule, work int) {
+	if !IsMention(r.ID) {
+		c.Examined += int64(work)
+		return
+	}
+	if c.spentOn == nil {
+		c.spentOn = map[*rule]int{}
+	}
+	c.spentOn[r] += work
 }
 
 func (c *Collector) index(id string) int {

@@ -129,7 +129,7 @@
   match: '(nohup|setsid) (/var)?(/tmp|/dev/shm)/[\w.]'
 - id: mention.bare_socket
   means: names a public IP address with a port
-  keys: ':44 :80 :13 :90 :55 :66 :77 :88 :99 connect socket tcpclient /dev/tcp/'
+  keys: ':1 :2 :3 :4 :5 :6 :7 :8 :9 connect socket tcpclient /dev/tcp/'
   match: '(^|[ (=]|/dev/tcp/)[1-9]\d{0,2}(\.\d{1,3}){3}(:|/| ,? ?)\d{3,5}\b'
   unless: '^\D*(127|10|192\.168|169\.254|172\.(1[6-9]|2\d|3[01])|22[4-9]|23\d|255|1\.[12]|8\.8)\.'
 - id: mention.piped_to_shell

@@ -2,6 +2,7 @@ package command
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"tribunal/shared/tools"
@@ -53,5 +54,13 @@ func TestMentionsAreFoundOnlyOnRequest(t *testing.T) {
 		if slices.ContainsFunc(ids(example), IsMention) {
 			t.Errorf("%q: got %v without asking", example, ids(example))
 		}
+	}
+}
+
+func TestEverydayWordsDoNotUseUpTheWorkForCommands(t *testing.T) {
+	found := Collector{Mentions: true}
+	found.Add(strings.Repeat("12:00:01 login by method GET at url /x\n", 20_000)+"keylog.txt", nil)
+	if found.Examined > 0 || !slices.ContainsFunc(found.Traits(), func(t tools.Trait) bool { return t.ID == "mention.key_log" }) {
+		t.Errorf("%d bytes examined, traits %v", found.Examined, found.Traits())
 	}
 }

@@ -150,7 +150,7 @@
   words: &escalate |
     fodhelper|computerdefaults|sdclt|delegateexecute|alwaysinstallelevated|consentpromptbehavioradmin|enablelua|localaccounttokenfilterpolicy|sedebugprivilege
     chmod u+s|+s|4755|4777|6755, nopasswd all, -perm 4000|u=s, setuid( 0, cap_setuid|release_agent, nsenter ~ 1, chroot /host|/mnt, hostpid|privileged true, docker ~ --privileged|docker.sock
-    localgroup|localgroupmember ~ administrators, echo ~ ~ /etc/passwd|/etc/sudoers, usermod ~ sudo|wheel|root, ms-settings shell open, impersonateloggedonuser
+    localgroup|localgroupmember ~ administrators, echo ~ ~ /etc/passwd|/etc/sudoers, usermod ~ sudo|wheel|root, ms-settings shell open
 - {id: escalate_often, means: names several ways to gain or keep an administrator's rights, least: 3, words: *escalate}
 - id: new_account
   means: names a way to add an account or to set its password
@@ -264,7 +264,7 @@
 - id: key_record
   means: names a record of keys or of the active window
   rare: true
-  words: keylog*|keystrokes|[enter]|[backspace]|[bksp]|[capslock]|[tab], keys|typed|keypress* .log|.txt|.dat
+  words: keylogger|keylogging|keystrokes|[enter]|[backspace]|[bksp]|[capslock]|[tab], keys|keylog|typed|keypress* .log|.txt|.dat
 - id: active_window
   means: names a way to learn which window has the keyboard
   rare: true

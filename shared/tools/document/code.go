@@ -25,6 +25,7 @@ const (
 	largeBlob     = 4096
 	// behaviourSpan is how close together the words of one behaviour must stand.
 	behaviourSpan = 16 << 10
+	cutMark       = "…"
 )
 
 // Layer is text that was decoded from code, without running it.
@@ -73,7 +74,9 @@ func (f *findings) readCode(source, language, where string) script.Decoding {
 	f.readConcepts(where, texts...)
 	for _, trait := range plain {
 		f.trait(trait.ID, where, trait.Values...)
-		f.sight(strings.Join(trait.Values, "\n"), where)
+		for _, value := range trait.Values {
+			f.sightInCode(value, where)
+		}
 	}
 	f.readBehaviours(source, lower, where)
 	for _, file := range decoding.Files {
@@ -87,6 +90,30 @@ func (f *findings) readCode(source, language, where string) script.Decoding {
 		f.trait("script.opaque_blob", where, fmt.Sprintf("%d encoded bytes of no known kind", decoding.Opaque))
 	}
 	return decoding
+}
+
+// sightInCode is sight for code, where a member such as offset.top looks like a domain, and for an excerpt, whose last word may be cut.
+func (f *findings) sightInCode(code, where string) (addresses []string) {
+	if strings.HasSuffix(code, cutMark) {
+		code = code[:strings.LastIndexAny(code, " \t\n\"'")+1]
+	}
+	known := len(f.Indicators)
+	addresses = f.sight(code, where)
+	added := slices.DeleteFunc(f.Indicators[known:], func(s ioc.Sighting) bool { return s.Type == ioc.Domain && !standsAlone(s.Value, code) })
+	f.Indicators = f.Indicators[:known+len(added)]
+	return addresses
+}
+
+// standsAlone reports whether a host is anywhere written as a string, an argument or part of an address.
+func standsAlone(host, code string) bool {
+	parts := strings.Split(" "+text.Lower(ioc.Refang(code))+" ", host)
+	for i := 1; i < len(parts); i++ {
+		before, after := parts[i-1], parts[i]
+		if before != "" && after != "" && strings.IndexByte(" \t\n\"'/\\@=", before[len(before)-1]) >= 0 && strings.IndexByte(" \t\r\n\"'/\\:|", after[0]) >= 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // readConcepts records what some texts are about, taken together.
@@ -135,7 +162,7 @@ func (f *findings) readLayer(layer script.Layer, where string, isDisguised bool,
 	steps := strings.Join(layer.Steps, ", ")
 	where = strings.TrimPrefix(where+", decoded by "+steps, ", ")
 	hides, fresh := isDisguised || isEncoded(layer), layer.Fresh()
-	addresses := f.sight(fresh, where)
+	addresses := f.sightInCode(fresh, where)
 	addresses = addresses[:min(len(addresses), maxValues)]
 	for _, address := range addresses {
 		if indicator, ok := ioc.Classify(address); ok && hides && len(f.Indicators) < maxIndicators && !strings.Contains(lowerSource, ioc.Host(indicator)) {
@@ -157,7 +184,7 @@ func (f *findings) readBehaviours(code, lower, where string) {
 			continue
 		}
 		if b.Addresses {
-			addresses := f.sight(around, where)
+			addresses := f.sightInCode(around, where)
 			words = append(addresses[:min(len(addresses), 3)], words...)
 		}
 		f.trait(b.ID, where, words...)
@@ -175,7 +202,7 @@ func (b behaviour) match(code, lower string) (words []string, around string) {
 			at += from
 			start, end := max(at-behaviourSpan, 0), min(at+behaviourSpan, len(lower))
 			if words = b.within(code[start:end], lower[start:end]); words != nil {
-				return words, code[start:end]
+				return words, code[start:end] + when(end < len(code), cutMark)
 			}
 			from = at + behaviourSpan/2
 		}
