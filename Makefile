@@ -1,7 +1,7 @@
 export CGO_ENABLED := 0
 export AWS_EC2_METADATA_DISABLED := true
 
-.PHONY: build test test-full lint docs
+.PHONY: build test test-full test-disk lint docs
 build:
 	go build -o bin/tribunal ./cmd/tribunal
 
@@ -12,6 +12,10 @@ test:
 # Adds the tests that need emulators, engines, compilers, a browser or real files. .ci/run installs those.
 test-full:
 	.ci/full-tests
+
+# Fills a small disk at many points of a run. It needs Linux, and the right to make a mount namespace.
+test-disk:
+	TRIBUNAL_MOUNT_DISKS=1 unshare --map-root-user --mount go test -count 1 -tags full -run TestAFullDisk ./cmd/tribunal
 
 lint:
 	golangci-lint run ./...

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tribunal/shared/diskfull"
 	"tribunal/shared/printable"
 	"tribunal/shared/version"
 	"tribunal/shared/worker"
@@ -56,7 +57,7 @@ func execute(ctx context.Context, a *app, args []string) int {
 	}
 	exit, chosen := errors.AsType[*exitError](err)
 	if !chosen || exit.cause != nil {
-		for line := range strings.Lines(err.Error()) {
+		for line := range strings.Lines(diskfull.Explain(err).Error()) {
 			fmt.Fprintln(a.stderr, "tribunal:", printable.Line(strings.TrimRight(line, "\n")))
 		}
 	}

@@ -59,7 +59,7 @@ Nothing is written unless the bundle verifies, against --key or else against the
 
 func (a *app) fetchKeys(command *cobra.Command, c *connection, files []string) ([]*ecdsa.PublicKey, error) {
 	if len(files) > 0 {
-		return a.trustedKeys(command, files)
+		return a.trustedKeys(command, files, false)
 	}
 	given, err := c.PublicKey(command.Context())
 	if err != nil {

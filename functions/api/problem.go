@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"syscall"
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"tribunal/shared/diskfull"
 	"tribunal/shared/queue"
 	"tribunal/shared/store"
 	"tribunal/shared/wire"
@@ -51,7 +51,7 @@ func (s *server) explain(ctx context.Context, operation string, err error) *wire
 		}[mistake.Kind]
 	case errors.Is(err, store.ErrConflict), errors.Is(err, store.ErrLocked):
 		status = http.StatusConflict
-	case errors.Is(err, syscall.ENOSPC):
+	case diskfull.Is(err):
 		status = http.StatusInsufficientStorage
 	}
 	if status >= http.StatusInternalServerError && ctx.Err() == nil {

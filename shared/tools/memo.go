@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+
+	"tribunal/shared/diskfull"
 )
 
 type memos struct {
@@ -28,6 +30,11 @@ func Memo[T any](f *File, key string, build func() (T, error)) (T, error) {
 	f.memos.mu.Unlock()
 
 	value, err := once()
+	if diskfull.Is(err) { // which may be over when the call is made again
+		f.memos.mu.Lock()
+		delete(f.memos.byKey, key)
+		f.memos.mu.Unlock()
+	}
 	typed, _ := value.(T)
 	return typed, err
 }

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"tribunal/shared/diskfull"
 	"tribunal/shared/tools"
 )
 
@@ -43,6 +44,9 @@ func (d *Direct) Run(ctx context.Context, job Job) (Result, error) {
 	output, err := d.call(ctx, job)
 	if ctx.Err() != nil {
 		return Result{}, ctx.Err()
+	}
+	if diskfull.Is(err) {
+		return Result{}, diskfull.Explain(err)
 	}
 	result := Result{Output: output}
 	if known, ok := errors.AsType[*tools.Error](err); ok {

@@ -10,7 +10,7 @@ import (
 	"tribunal/shared/tools"
 )
 
-// Runner runs tools. The error is only ever the context's: a tool's failure is a Result.
+// Runner runs tools. The error is only ever the context's or a full disk's: a tool's failure is a Result.
 type Runner interface {
 	Run(ctx context.Context, job Job) (Result, error)
 }
@@ -51,4 +51,6 @@ type request struct {
 type reply struct {
 	ID     int64  `json:"id"`
 	Result Result `json:"result"`
+	// DiskFull is the write that failed, when there is no result.
+	DiskFull string `json:"disk_full,omitempty"`
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"sync"
 	"time"
+
+	"tribunal/shared/diskfull"
 )
 
 // DefaultDeadline is how long one tool may run.
@@ -83,8 +85,11 @@ func (p *Pool) await(ctx context.Context, worker *process, job Job) (Result, err
 	deadline := time.NewTimer(p.deadline)
 	defer deadline.Stop()
 	select {
-	case result := <-answer:
-		return result, nil
+	case got := <-answer:
+		if got.DiskFull != "" {
+			return Result{}, fmt.Errorf("%s: %s; %w", job.Tool, got.DiskFull, diskfull.ErrFull)
+		}
+		return got.Result, nil
 	case <-worker.dead:
 		if ctx.Err() != nil {
 			return Result{}, ctx.Err()

@@ -24,7 +24,7 @@ type process struct {
 
 	mu      sync.Mutex
 	lastID  int64
-	waiting map[int64]chan Result
+	waiting map[int64]chan reply
 	fatal   string
 }
 
@@ -33,7 +33,7 @@ func start() (*process, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &process{command: exec.Command(self), dead: make(chan struct{}), waiting: map[int64]chan Result{}}
+	p := &process{command: exec.Command(self), dead: make(chan struct{}), waiting: map[int64]chan reply{}}
 	p.command.Env = append(os.Environ(), modeVariable+"=1")
 	p.command.WaitDelay = time.Second // an engine that outlives the worker may hold its pipes
 	detach(p.command)
@@ -65,8 +65,8 @@ func start() (*process, error) {
 }
 
 // send passes a job on. If the worker is gone, the answer never comes and dead is closed.
-func (p *process) send(job Job) (answer <-chan Result, abandon func()) {
-	result := make(chan Result, 1)
+func (p *process) send(job Job) (answer <-chan reply, abandon func()) {
+	result := make(chan reply, 1)
 	p.mu.Lock()
 	p.lastID++
 	id := p.lastID
@@ -94,7 +94,7 @@ func (p *process) deliver(stdout io.Reader) {
 		}
 		p.mu.Lock()
 		if result, ok := p.waiting[next.ID]; ok {
-			result <- next.Result
+			result <- next
 			delete(p.waiting, next.ID)
 		}
 		p.mu.Unlock()

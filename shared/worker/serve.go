@@ -8,9 +8,11 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"strings"
 	"sync"
 	"time"
 
+	"tribunal/shared/diskfull"
 	"tribunal/shared/tools"
 )
 
@@ -45,14 +47,18 @@ func Serve(all []tools.Tool) {
 			return
 		}
 		go func() {
-			result, _ := direct.Run(context.Background(), next.Job)
+			result, err := direct.Run(context.Background(), next.Job)
+			answer := reply{ID: next.ID, Result: result}
+			if err != nil {
+				answer.DiskFull = strings.TrimSuffix(err.Error(), "; "+diskfull.ErrFull.Error())
+			}
 			// The next tool may load the same file, and would otherwise do so beside this one's dead copy.
 			if next.Job.File.Sample.Size > largeSampleBytes {
 				runtime.GC()
 			}
 			writing.Lock()
 			defer writing.Unlock()
-			if err := replies.Encode(reply{ID: next.ID, Result: result}); err != nil {
+			if err := replies.Encode(answer); err != nil {
 				die(err.Error())
 			}
 		}()

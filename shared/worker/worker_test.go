@@ -6,9 +6,11 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
+	"tribunal/shared/diskfull"
 	"tribunal/shared/tools"
 )
 
@@ -26,6 +28,14 @@ func unruly() []tools.Tool {
 		}),
 		tool("panic", func(*tools.File) (string, error) { panic("bad header") }),
 		tool("overflow", func(*tools.File) (string, error) { return string(rune(recurse(0))), nil }),
+		tool("write", func(f *tools.File) (string, error) {
+			return tools.Memo(f, "write", func() (string, error) {
+				if _, err := os.Stat(f.LocalPath + ".room"); err != nil {
+					return "", &os.PathError{Op: "write", Path: "index", Err: syscall.ENOSPC}
+				}
+				return "written", nil
+			})
+		}),
 		tool("hang", func(*tools.File) (string, error) { select {} }),
 	}
 }
@@ -87,5 +97,20 @@ func TestCancellingIsNotAToolsFailure(t *testing.T) {
 	defer cancel()
 	if result, err := pool.Run(ctx, job(t, "hang", "")); err == nil || result.Error != nil {
 		t.Fatalf("got %v, %v", result.Error, err)
+	}
+}
+
+func TestAFullDiskIsNotAToolsFailureAndIsNotRemembered(t *testing.T) {
+	pool := NewPool(time.Minute)
+	defer pool.Close()
+	write := job(t, "write", "")
+	if result, err := pool.Run(t.Context(), write); !diskfull.Is(err) || strings.Count(err.Error(), "free some space") != 1 {
+		t.Fatalf("got %v, %v", result.Error, err)
+	}
+	if err := os.WriteFile(write.File.LocalPath+".room", nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if result, err := pool.Run(t.Context(), write); err != nil || string(result.Output) != `"written"` {
+		t.Errorf("with room again: %v, %v", result.Error, err)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"syscall"
 
+	"tribunal/shared/diskfull"
 	"tribunal/shared/store"
 )
 
@@ -27,7 +28,7 @@ func Open(dir string) (*Blobs, error) {
 		return nil, err
 	}
 	if err := os.MkdirAll(root, 0o700); err != nil {
-		return nil, fmt.Errorf("making the folder for stored files: %w", explain(err))
+		return nil, fmt.Errorf("making the folder for stored files: %w", diskfull.Explain(err))
 	}
 	// A walk does not enter a folder that is itself a link.
 	if root, err = filepath.EvalSymlinks(root); err != nil {

@@ -8,11 +8,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"syscall"
 	"time"
 
+	"tribunal/shared/diskfull"
 	"tribunal/shared/store"
 )
 
@@ -23,8 +23,6 @@ const (
 	abandonedAfter = time.Hour
 	// placeAttempts bounds the race with a Delete that removes the folder just made.
 	placeAttempts = 100
-	// windowsDiskFull is ERROR_DISK_FULL.
-	windowsDiskFull = syscall.Errno(112)
 )
 
 // Create writes a blob that must not exist yet. A hard link makes that one step, across processes.
@@ -63,7 +61,7 @@ func (b *Blobs) write(ctx context.Context, key string, body io.Reader, place fun
 		err = placeInFolder(partial.Name(), b.Path(key), place)
 	}
 	if err != nil {
-		return fmt.Errorf("storing %s: %w", key, explain(err))
+		return fmt.Errorf("storing %s: %w", key, diskfull.Explain(err))
 	}
 	return nil
 }
@@ -103,11 +101,4 @@ func (b *Blobs) removeAbandoned() {
 			_ = os.Remove(filepath.Join(b.root, entry.Name()))
 		}
 	}
-}
-
-func explain(err error) error {
-	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || runtime.GOOS == "windows" && errors.Is(err, windowsDiskFull) {
-		return fmt.Errorf("%w; the disk is full, so free some space and try again", err)
-	}
-	return err
 }

@@ -15,6 +15,7 @@ import (
 	driver "modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
 
+	"tribunal/shared/diskfull"
 	"tribunal/shared/store"
 )
 
@@ -121,7 +122,7 @@ func (db *DB) explain(err error) error {
 	remedy := ""
 	switch code(err) {
 	case codes.SQLITE_FULL:
-		remedy = "; the disk is full, so free some space and try again"
+		err = fmt.Errorf("%w; %w", err, diskfull.ErrFull)
 	case codes.SQLITE_IOERR:
 		remedy = "; check that the disk is local and not full"
 	case codes.SQLITE_BUSY:

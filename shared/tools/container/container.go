@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 
+	"tribunal/shared/diskfull"
 	"tribunal/shared/tools"
 )
 
@@ -74,6 +75,9 @@ func unpack(ctx context.Context, file *tools.File, bounds limits) (Unpacked, err
 
 // spoolFailure keeps local paths out of the ledger.
 func spoolFailure(err error) error {
+	if diskfull.Is(err) {
+		return err
+	}
 	switch failure := err.(type) { //nolint:errorlint // these come straight from package os
 	case *os.PathError:
 		err = failure.Err
@@ -82,5 +86,5 @@ func spoolFailure(err error) error {
 	default:
 		return err
 	}
-	return tools.Failed(fmt.Sprintf("an extracted file could not be stored: %v", err), "free some disk space, and run it again")
+	return tools.Failed(fmt.Sprintf("an extracted file could not be stored: %v", err), "check the disk, and run it again")
 }

@@ -114,6 +114,7 @@ func (r *mailReader) read(m *mail.Message, where string) Message {
 	out.Received = shortened(received[:min(len(received), 20)])
 	r.readSenders(m, out.Authentication, where)
 	out.Links = r.readLinks(page, m.Text, where)
+	r.readLure(out, where)
 	r.readElements(page, where)
 	for _, trait := range r.findCommands(body) {
 		r.trait(trait.ID, strings.TrimSpace(where+" body"), trait.Values...)

@@ -55,6 +55,7 @@ func rtfTool() tools.Tool {
 		if document.Disguises >= manyDisguises {
 			f.trait("rtf.disguised_object", "", fmt.Sprintf("%d control words inside object data", document.Disguises))
 		}
+		f.readConcepts("text", document.Text)
 		out.Facts = f.facts("A Rich Text document", counted(len(out.Objects), "object"), counted(len(document.Fields), "field"))
 		out.Objects = listed(out.Objects)
 		return out, nil
