@@ -21,6 +21,8 @@ import (
 	"tribunal/shared/version"
 )
 
+const program = "./cmd/tribunal"
+
 var everyPlatform = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64"}
 
 func main() {
@@ -64,9 +66,13 @@ func build(number, platform string) (name string, archive []byte, err error) {
 	defer os.RemoveAll(staging)
 	name = fmt.Sprintf("tribunal_%s_%s_%s", number, system, architecture)
 	folder := filepath.Join(staging, name)
-	compile := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -w -X tribunal/shared/version.Number="+number, "-o", folder+string(filepath.Separator), "./cmd/tribunal")
+	compile := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -w -X tribunal/shared/version.Number="+number, "-o", folder+string(filepath.Separator), program)
 	compile.Env, compile.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+architecture), os.Stderr
-	err = compile.Run()
+	if err := compile.Run(); err != nil {
+		return "", nil, err
+	}
+	terms, err := licences(compile.Env)
+	err = errors.Join(err, os.WriteFile(filepath.Join(folder, "THIRD-PARTY-LICENSES"), terms, 0o644))
 	for _, document := range []string{"README.md", "LICENSE", "NOTICE"} {
 		text, readErr := os.ReadFile(document)
 		err = errors.Join(err, readErr, os.WriteFile(filepath.Join(folder, document), text, 0o644))

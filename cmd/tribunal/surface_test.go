@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -53,7 +54,7 @@ func TestEveryExampleNamesRealCommandsAndFlags(t *testing.T) {
 			_, line, _ = strings.Cut(line, "tribunal ")
 			line, _, _ = strings.Cut(line, " | ")
 			line, _, _ = strings.Cut(line, " > ")
-			command, args, err := rootCommand(&app{}).Find(strings.Fields(line))
+			command, args, err := rootCommand(&app{}).Find(regexp.MustCompile(`"[^"]*"|\S+`).FindAllString(line, -1))
 			if err == nil {
 				err = command.ParseFlags(args)
 			}

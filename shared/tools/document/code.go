@@ -109,7 +109,10 @@ func standsAlone(host, code string) bool {
 	parts := strings.Split(" "+text.Lower(ioc.Refang(code))+" ", host)
 	for i := 1; i < len(parts); i++ {
 		before, after := parts[i-1], parts[i]
-		if before != "" && after != "" && strings.IndexByte(" \t\n\"'/\\@=", before[len(before)-1]) >= 0 && strings.IndexByte(" \t\r\n\"'/\\:|", after[0]) >= 0 {
+		if before == "" || after == "" || strings.HasPrefix(after, "||") {
+			continue
+		}
+		if strings.IndexByte(" \t\n\"'/\\@=", before[len(before)-1]) >= 0 && strings.IndexByte(" \t\r\n\"'/\\:|", after[0]) >= 0 {
 			return true
 		}
 	}

@@ -108,6 +108,7 @@ var specimenTraits = map[string]string{
 	"forwarded.msg":   "container.password_from_mail container.double_extension",
 
 	"totals.xlsm": "office.macro office.macro_runs_automatically",
+	"report.eml":  "mail.links_elsewhere",
 	"report.ps1":  "concept.walk concept.in_short_text",
 	"chart.html":  "concept.page_input concept.in_short_text html.password_field html.input_field",
 }
