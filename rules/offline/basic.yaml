@@ -16,6 +16,16 @@
   confidence: 0.8
   weight: 3
 
+# Padding can put a Windows Script file's code past the head that routing reads, which leaves it plain XML.
+- id: command-grave-in-xml-script
+  analyst: static
+  all: [script.starts_process]
+  any: *grave
+  file_types: [xml]
+  claim: "The markup holds script that starts a process, and a command that is typical of intruders: {values}."
+  confidence: 0.7
+  weight: 3
+
 - id: command-grave-in-page
   analyst: static
   any: *grave

@@ -95,6 +95,7 @@ func TestWeightsMakeLevels(t *testing.T) {
 func TestARationaleKeepsEachReasonWithItsFile(t *testing.T) {
 	child := &examined{Sample: sample.Sample{Path: []string{"run.bat"}}, target: "child"}
 	traits := []sighted{{Trait: tools.Trait{Values: []string{"http://get.stage.test/a", "WinExec"}}, entry: "ev_0002"}}
+	traits = append(traits, sighted{Trait: tools.Trait{ID: "strings.small.little_text", Values: []string{"90 bytes of text"}}})
 	got, _ := reasons(score{matches: []match{{rule{Claim: "It downloads: {values}."}, child, traits}, {rule{Claim: "The disc hides a file: {values}."}, &examined{}, nil}}})
 	if want := `The disc hides a file. Inside, in "run.bat": It downloads: "WinExec".`; got != want {
 		t.Errorf("got %s", got)

@@ -17,6 +17,8 @@ const (
 	mostValueBytes = 220
 	// mostSplit bounds the claims of one rule whose traits each carry their own technique.
 	mostSplit = 6
+	// sizeTraits have a measure for their value, which in quotes would read as the file's own words.
+	sizeTraits = "strings.small."
 )
 
 // statements words a match as claims: one, or one for each trait where the traits bring the technique.
@@ -67,6 +69,9 @@ func spread(traits []sighted) []string {
 	var values []string
 	for i := range mostValues {
 		for _, trait := range traits {
+			if strings.HasPrefix(trait.ID, sizeTraits) {
+				continue
+			}
 			if i < len(trait.Values) && len(values) < mostValues && strings.TrimSpace(trait.Values[i]) != "" {
 				values = appendNew(values, trait.Values[i])
 			}

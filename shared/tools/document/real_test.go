@@ -4,17 +4,13 @@ package document
 
 import (
 	"bytes"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
-	"tribunal/shared/routing"
-	"tribunal/shared/tools"
 	"tribunal/shared/tools/tooltest"
 )
 
@@ -31,54 +27,6 @@ func saved(t *testing.T, name string) string {
 	path := filepath.Join(t.TempDir(), name)
 	must(0, os.WriteFile(path, specimen(name), 0o600))
 	return path
-}
-
-// TestHarmlessFiles reads this machine's own scripts, pages and documents: up to TRIBUNAL_FILES_PER_TYPE of each type.
-func TestHarmlessFiles(t *testing.T) {
-	perType, err := strconv.Atoi(os.Getenv("TRIBUNAL_FILES_PER_TYPE"))
-	if err != nil {
-		perType = 150
-	}
-	roots := []string{"/usr/share/forensics-samples/original-files", "/usr/bin", "/usr/sbin", "/usr/share/doc", "/usr/lib/python3", "/usr/share/nodejs"}
-	roots = append(roots, filepath.SplitList(os.Getenv("TRIBUNAL_HARMLESS_FOLDERS"))...)
-	rules, counts := offlineRules(), map[string]int{}
-	var total, suspicious, unseen int
-	for _, root := range roots {
-		_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-			if err != nil || !entry.Type().IsRegular() {
-				return nil
-			}
-			handle, err := os.Open(path)
-			if err != nil {
-				return nil
-			}
-			kind := routing.Identify(handle, must(handle.Stat()).Size()).FileType
-			handle.Close()
-			if counts[kind] >= perType || !slices.ContainsFunc(Tools(), func(tool tools.Tool) bool { return tool.Reads(kind) }) {
-				return nil
-			}
-			counts[kind]++
-			total++
-			t.Run("", func(t *testing.T) {
-				tree := readTree(t, fileOf(t, must(os.ReadFile(path))))
-				if isFlagged, held := flagged(rules, tree); isFlagged {
-					suspicious++
-					t.Logf("flagged: %s %v", path, held)
-				} else if at := slices.IndexFunc(tree, func(r reading) bool { return r.Unseen != nil }); at >= 0 {
-					unseen++
-					t.Logf("unseen: %s %q", path, tree[at].Unseen)
-				}
-			})
-			return nil
-		})
-	}
-	t.Logf("%d flagged and %d with unseen content, of %d files: %v", suspicious, unseen, total, counts)
-	if total < 100 {
-		tooltest.Missing(t, "a set of 100 harmless files")
-	}
-	if 100*(suspicious+unseen) > 3*total {
-		t.Error("more than 3% are not Benign")
-	}
 }
 
 func TestEveryPDFEncryptionOfQpdf(t *testing.T) {

@@ -34,19 +34,13 @@ func specimen(name string) []byte {
 	return all[slices.IndexFunc(all, func(s specimens.Specimen) bool { return s.Name == name })].Bytes
 }
 
-// reading is the facts of one tool on a file of the type.
-type reading struct {
-	tools.Facts
-	fileType string
-}
-
 // readTree returns the facts of this family's tools on a file and its children, and those of unpack.
-func readTree(t testing.TB, file *tools.File) (all []reading) {
+func readTree(t testing.TB, file *tools.File) (all []tools.Facts) {
 	files := []*tools.File{file}
 	if raw, err := container.Tools()[0].Run(t.Context(), file, nil); err == nil {
 		var tree container.Unpacked
 		must(0, json.Unmarshal(raw, &tree))
-		all = append(all, reading{tree.Facts, file.FileType})
+		all = append(all, tree.Facts)
 		for _, child := range tree.Children {
 			files = append(files, fileOf(t, must(os.ReadFile(file.ChildPath(child.SHA256)))))
 		}
@@ -56,14 +50,14 @@ func readTree(t testing.TB, file *tools.File) (all []reading) {
 	for _, file := range files {
 		for _, tool := range Tools() {
 			if tool.Reads(file.FileType) {
-				all = append(all, reading{tooltest.Run[tools.Facts](t, tool, file, ""), file.FileType})
+				all = append(all, tooltest.Run[tools.Facts](t, tool, file, ""))
 			}
 		}
 	}
 	return all
 }
 
-func traitIDs(all ...reading) (ids []string) {
+func traitIDs(all ...tools.Facts) (ids []string) {
 	for _, facts := range all {
 		for _, trait := range facts.Traits {
 			ids = append(ids, trait.ID)
