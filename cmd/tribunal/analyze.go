@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tribunal/shared/bundle"
+	"tribunal/shared/diskfull"
 	"tribunal/shared/model"
 	"tribunal/shared/model/replay"
 	"tribunal/shared/printable"
@@ -129,7 +130,7 @@ func (a *app) analyze(ctx context.Context, paths []string, flags analyzeFlags) e
 		case isUsage(err) && len(jobs) == 1:
 			return err
 		case err != nil:
-			fmt.Fprintf(a.stderr, "tribunal: %s: %s\n", printable.Line(job.path), printable.Line(err.Error()))
+			fmt.Fprintf(a.stderr, "tribunal: %s: %s\n", printable.Line(job.path), printable.Line(diskfull.Explain(err).Error()))
 			status = max(status, exitFailure)
 		case finished.Status != run.Completed:
 			fmt.Fprintf(a.stderr, "tribunal: %s: no verdict: %s\n", printable.Line(job.path), printable.Line(finished.Reason))
@@ -211,7 +212,7 @@ func (a *app) analyzeFile(ctx context.Context, l *local, job job, t team.Team, r
 	dir := l.blobs.Path(strings.TrimSuffix(run.BundlePrefix(r.ID), "/"))
 	if job.out != "" {
 		if err := bundle.Copy(l.bundle(ctx, r.ID), job.out); err != nil {
-			return r, fmt.Errorf("%w; the sealed bundle is safe in %s", err, dir)
+			return r, fmt.Errorf("%w; the sealed bundle is safe in %s", diskfull.Explain(err), dir)
 		}
 		dir = job.out
 	}

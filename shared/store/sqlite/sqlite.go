@@ -123,8 +123,8 @@ func (db *DB) explain(err error) error {
 	switch code(err) {
 	case codes.SQLITE_FULL:
 		err = fmt.Errorf("%w; %w", err, diskfull.ErrFull)
-	case codes.SQLITE_IOERR:
-		remedy = "; check that the disk is local and not full"
+	case codes.SQLITE_IOERR: // which is also what a full disk gives when the shared-memory file grows
+		remedy = "; if the disk is full, free some space, and otherwise check that it is a local one"
 	case codes.SQLITE_BUSY:
 		remedy = "; another process holds the file, so try again when it has finished"
 	case codes.SQLITE_NOTADB, codes.SQLITE_CORRUPT:
