@@ -11,9 +11,8 @@ import (
 	"tribunal/shared/run"
 )
 
-// Each file in testdata/releases is the home that a release left after analysing harness.Note twice, with
-// the later run corrected and held. Its private key is left out, and its public key is key.pem.
-// Add one at each release, and never change one.
+// Each zip in testdata/releases is a home that a release left. Add one at each release with the script
+// beside them, and never change one.
 func TestWhatEachReleaseStoredStillOpens(t *testing.T) {
 	releases, err := filepath.Glob("testdata/releases/*.zip")
 	if err != nil || len(releases) == 0 {
@@ -41,6 +40,9 @@ func TestWhatEachReleaseStoredStillOpens(t *testing.T) {
 			cli(t, "verify", bundle, "--key", key, "--rerun", note).expect(t, 0)
 			cli(t, "analyze", note, "--model", "replay:"+bundle).expect(t, 0, "Benign")
 		}
+		cli(t, "verify", filepath.Join(home, "review.json"), "--key", key).expect(t, 0, "Intact", "A correction")
+		cli(t, "verify", filepath.Join(home, "tombstone.json"), "--key", key).expect(t, 0, "Intact", "A purge")
+		cli(t, "rescan", "--list").expect(t, 0, "done")
 		cli(t, "diff", page.Runs[0].ID, page.Runs[1].ID).expect(t, 0)
 		cli(t, "purge", page.Runs[0].Submitted.SHA256, "--reason", "test", "--dry-run").expect(t, 0, "hold")
 	}
