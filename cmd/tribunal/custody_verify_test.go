@@ -32,6 +32,9 @@ func TestReviewsAndTombstonesCanBeVerified(t *testing.T) {
 		forged := []byte(strings.Replace(string(payload), "a trial", "a fraud", 1))
 		cli(t, "verify", file(strings.Replace(envelope, base64.StdEncoding.EncodeToString(payload), base64.StdEncoding.EncodeToString(forged), 1))).expect(t, exitFailure, "signature")
 		cli(t, "verify", file(strings.Replace(answer, "a trial", "a fraud", 1))).expect(t, exitFailure, "beside the envelope")
+		for _, added := range []string{`{"note":"approved",`, `{"REASON":"a fraud",`} {
+			cli(t, "verify", file(strings.Replace(answer, "{", added, 1))).expect(t, exitFailure, "beside the envelope")
+		}
 	}
 	cli(t, "verify", file(keys)).expect(t, exitUsage, "no signed envelope")
 	cli(t, "verify", filepath.Join(bundle, "seal.json")).expect(t, exitUsage, "give the folder")

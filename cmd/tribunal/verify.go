@@ -19,7 +19,7 @@ import (
 
 const (
 	exitUnknownSigner = 3
-	whatVerifyTakes   = "give the folder that holds seal.json or, without --rerun, the file of a review or a tombstone"
+	whatVerifyTakes   = "give the folder that holds seal.json or, without --rerun, the file of a review or a tombstone. Unzip an export first"
 )
 
 func verifyCommand(a *app) *cobra.Command {
@@ -44,7 +44,10 @@ Exit status 3: intact, but the signer is unknown.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			info, err := os.Stat(args[0])
-			if err != nil || !info.IsDir() && (!info.Mode().IsRegular() || info.Size() > maxRecordBytes || rerun.sample != "") {
+			if err != nil {
+				return usageError("%w; %s", err, whatVerifyTakes)
+			}
+			if !info.IsDir() && (!info.Mode().IsRegular() || info.Size() > maxRecordBytes || rerun.sample != "") {
 				return usageError("%s is not a folder; %s", args[0], whatVerifyTakes)
 			}
 			trusted, err := a.trustedKeys(command, keyFiles, !info.IsDir())

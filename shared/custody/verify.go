@@ -52,6 +52,8 @@ func Verify(text []byte, trusted ...*ecdsa.PublicKey) (Verification, error) {
 		result.Review, err = signed[run.Correction](statement.Predicate, answer)
 	case TombstoneType:
 		result.Tombstone, err = signed[Tombstone](statement.Predicate, answer)
+	case seal.BundleType:
+		return Verification{}, errors.New("it is the seal of a bundle")
 	default:
 		return Verification{}, fmt.Errorf("it is of type %.100q, and this version reads %s and %s", statement.PredicateType, ReviewType, TombstoneType)
 	}
@@ -76,12 +78,22 @@ func claimedType(envelope []byte) string {
 
 // signed reads a predicate. An answer repeats its fields unsigned, and a reader may go by those, so they must agree.
 func signed[T any](predicate, answer []byte) (*T, error) {
-	var stated, repeated T
+	var stated T
 	if err := json.Unmarshal(predicate, &stated); err != nil {
 		return nil, fmt.Errorf("its statement: %w", err)
 	}
-	if answer != nil && (json.Unmarshal(answer, &repeated) != nil || !reflect.DeepEqual(stated, repeated)) {
+	if answer != nil && !repeats(answer, predicate) {
 		return nil, errors.New("the fields beside the envelope are not those that were signed")
 	}
 	return &stated, nil
+}
+
+// repeats compares without a struct, which would pass over a field that was added, and ignore the case of names.
+func repeats(answer, predicate []byte) bool {
+	var repeated, stated map[string]any
+	if json.Unmarshal(answer, &repeated) != nil || json.Unmarshal(predicate, &stated) != nil {
+		return false
+	}
+	delete(repeated, "envelope")
+	return reflect.DeepEqual(repeated, stated)
 }

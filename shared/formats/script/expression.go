@@ -109,12 +109,27 @@ func (p *folder) bracket() (value, bool) {
 		code, ok := p.primary()
 		return p.characters([]value{code}), ok && code.isNumber
 	}
+	if p.accept("[char[]]") {
+		return p.characterList()
+	}
 	p.accept("[string]")
 	if !p.accept("[") {
 		return p.expression()
 	}
 	items, ok := p.list("]")
 	return listOf(items), ok
+}
+
+// characterList reads the codes that PowerShell casts with [char[]].
+func (p *folder) characterList() (value, bool) {
+	if !p.accept("(") && !p.accept("@(") {
+		return value{}, false
+	}
+	codes, ok := p.list(")")
+	for i, code := range codes {
+		codes[i], ok = p.characters([]value{code}), ok && code.isNumber
+	}
+	return listOf(codes), ok
 }
 
 func (p *folder) named() (value, bool) {

@@ -57,6 +57,7 @@ var disguises = []struct{ language, source, want string }{
 	{"powershell", "'" + b64(hidden)[:10] + "'+'" + b64(hidden)[10:] + "'", hidden},
 	{"powershell", "-e " + b64(strings.Join(strings.Split(hidden, ""), "\x00")+"\x00"), hidden},
 	{"powershell", "[char[]](99,117,114,108,32,101,120,97,109,112,108,101)", "curl example"},
+	{"powershell", `$c = [char[]](99,117,114,108,32,101,120,97,109,112,108,101) -join ""`, "curl example"},
 }
 
 func TestDisguisesAreUndone(t *testing.T) {

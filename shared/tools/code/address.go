@@ -56,8 +56,7 @@ func (r reference) address(p *index.Program) (addr uint64, isAddress bool, err e
 
 // function returns the function that the reference names or points into, or nil if it is some other name.
 func (r reference) function(p *index.Program) (*index.Function, error) {
-	// A name such as "b64" or "c2" also reads as an address.
-	if f := named(p, strings.TrimSpace(string(r))); f != nil {
+	if f := r.named(p); f != nil {
 		return f, nil
 	}
 	addr, isAddress, err := r.address(p)
@@ -79,7 +78,13 @@ func (r reference) requiredFunction(p *index.Program) (*index.Function, error) {
 	return f, err
 }
 
-func named(p *index.Program, name string) *index.Function {
+// named lets a name such as "b64" or "c2" win over the address that it reads as. A sample chooses its
+// names, so none may win over what is plainly written as an address.
+func (r reference) named(p *index.Program) *index.Function {
+	name := strings.TrimSpace(string(r))
+	if _, isAddress, err := r.address(p); isAddress && err == nil && strings.Trim(name, "0123456789abcdefABCDEF") != "" {
+		return nil
+	}
 	var nearest *index.Function
 	for i := range p.Functions {
 		f := &p.Functions[i]

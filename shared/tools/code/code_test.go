@@ -146,6 +146,19 @@ func TestANameThatReadsAsAnAddressIsFound(t *testing.T) {
 	}
 }
 
+func TestANameCannotTakeOverAnAddress(t *testing.T) {
+	p, err := loadProgram(testFile(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, form := range []string{"0x%x", "sub_%x", "rva:%x"} {
+		p.Names[lonelyAt] = fmt.Sprintf(form, p.Entry)
+		if f, err := reference(p.Names[lonelyAt]).function(p); err != nil || f.Start != p.Entry {
+			t.Errorf("%s: got %+v, %v", form, f, err)
+		}
+	}
+}
+
 func TestUnreadableCodeFailsOneStep(t *testing.T) {
 	for fileType, data := range map[string][]byte{
 		"macho": packages.MachO{Body: []byte("code")}.Bytes()[:100], "elf": testProgram(1)[:100], "pe": packages.PE{}.Bytes()[:60],

@@ -57,7 +57,7 @@ func runXrefs(_ context.Context, file *tools.File, args xrefsArgs) (out xrefsOut
 	x := crossReferences{recovered: r, scanner: scan.New(r.Image)}
 	text := strings.TrimSpace(string(args.To))
 	addr, isAddress, err := args.To.address(r.Program)
-	switch f := named(r.Program, text); {
+	switch f := args.To.named(r.Program); {
 	case f != nil:
 		x.toAddress(f.Start)
 	case len(text) < 3:

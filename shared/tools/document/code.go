@@ -3,6 +3,7 @@ package document
 import (
 	_ "embed"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -104,15 +105,25 @@ func (f *findings) sightInCode(code, where string) (addresses []string) {
 	return addresses
 }
 
+// commandWord ends in a command or an option and a blank. What follows a keyword is an expression.
+var commandWord, codeKeyword = regexp.MustCompile(`[a-z] $`), regexp.MustCompile(`\b(return|typeof|in|of|case|new|else|delete|await|throw|yield|if|and|or|not|is) $`)
+
 // standsAlone reports whether a host is anywhere written as a string, an argument or part of an address.
 func standsAlone(host, code string) bool {
 	parts := strings.Split(" "+text.Lower(ioc.Refang(code))+" ", host)
 	for i := 1; i < len(parts); i++ {
-		before, after := parts[i-1], parts[i]
-		if before == "" || after == "" || strings.HasPrefix(after, "||") {
+		before, after := parts[i-1][max(0, len(parts[i-1])-10):], parts[i]
+		if before == "" || after == "" {
 			continue
 		}
-		if strings.IndexByte(" \t\n\"'/\\@=", before[len(before)-1]) >= 0 && strings.IndexByte(" \t\r\n\"'/\\:|", after[0]) >= 0 {
+		ends := " \t\r\n\"'/\\:|"
+		switch last := before[len(before)-1:]; {
+		case strings.Contains(`"'/\@`, last), commandWord.MatchString(before) && !codeKeyword.MatchString(before):
+			ends += ");,?"
+		case !strings.Contains(" \t\n=", last) || strings.HasPrefix(after, "||"):
+			continue
+		}
+		if strings.Contains(ends, after[:1]) {
 			return true
 		}
 	}
