@@ -104,6 +104,8 @@ func (f *Finder) Find(input string) (found []Passage) {
 	}
 	// Word processors make these two by themselves, so they are no disguise.
 	input = strings.ReplaceAll(strings.ReplaceAll(input, "\u00a0", " "), "’", "'")
+	// Unmasking would make three bytes of each invalid one, and its offsets must stay inside the input.
+	input = strings.ToValidUTF8(input, "?")
 	book, plain := phrases(), unmask(input)
 	f.progress = f.progress[:0]
 	book.keywords.Each(plain, func(word, end int) bool {
