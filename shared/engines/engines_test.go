@@ -55,7 +55,7 @@ func serve() {
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		var request Request
 		_ = json.Unmarshal(lines.Bytes(), &request)
-		switch request.Source {
+		switch request.Sample {
 		case "crash":
 			os.Exit(9)
 		case "hang":
@@ -129,8 +129,8 @@ func TestPoolStaysWarmAndOutlivesItsServers(t *testing.T) {
 	}
 	var pool Pool
 	defer pool.Close()
-	ask := func(source string, seconds int) (pid string, err error) {
-		reply, err := pool.Ask(t.Context(), home, YARA, Request{Tool: "yara_scan", Source: source, Seconds: seconds})
+	ask := func(sample string, seconds int) (pid string, err error) {
+		reply, err := pool.Ask(t.Context(), home, YARA, Request{Tool: "yara_scan", Sample: sample, Seconds: seconds})
 		if err == nil {
 			err = reply.Decode("yara_scan", &pid)
 		}
@@ -141,16 +141,16 @@ func TestPoolStaysWarmAndOutlivesItsServers(t *testing.T) {
 		t.Fatal("want one warm server with no credentials:", previous, again, err)
 	}
 	for _, c := range []struct {
-		source, words string
+		sample, words string
 		seconds       int
 	}{{"crash", "exit status 9", 30}, {"hang", "stopped after 1 s", 1}, {"flood", "crashed", 30}} {
-		_, err := ask(c.source, c.seconds)
+		_, err := ask(c.sample, c.seconds)
 		if failure, ok := errors.AsType[*tools.Error](err); !ok || failure.Status != tools.StatusFailed || !strings.Contains(failure.Message, c.words) {
-			t.Errorf("%s: %v", c.source, err)
+			t.Errorf("%s: %v", c.sample, err)
 		}
 		next, err := ask("", 30)
 		if err != nil || next == previous {
-			t.Errorf("after %s: %s, %v", c.source, next, err)
+			t.Errorf("after %s: %s, %v", c.sample, next, err)
 		}
 		previous = next
 	}

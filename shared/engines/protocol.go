@@ -22,7 +22,6 @@ type Request struct {
 	RulesDigest string `json:"rules_digest,omitempty"`
 	// Cache is a folder for what is compiled from the rules.
 	Cache   string `json:"cache,omitempty"`
-	Source  string `json:"source,omitempty"`
 	Address uint64 `json:"address,omitempty"`
 }
 

@@ -57,12 +57,6 @@ func problemAt(at *yaml.Node, format string, args ...any) error {
 	return Problem{Line: at.Line, Message: fmt.Sprintf(format, args...)}
 }
 
-// Check returns what keeps the rules in a file from running.
-func Check(name string, data []byte) []Problem {
-	_, problems := Parse(name, data)
-	return problems
-}
-
 // Parse reads a file of one or more YAML documents.
 func Parse(name string, data []byte) (rules []*Rule, problems []Problem) {
 	if len(data) > maxFileBytes {

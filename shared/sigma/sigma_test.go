@@ -159,7 +159,7 @@ func TestRulesThatCannotRunAreReportedWithTheirLine(t *testing.T) {
 		"s: {F: a}\ncondition: " + strings.Repeat("(", 10000): ":5: the condition nests",
 		"s: {F: a}\ncondition: 'open":                         "not valid YAML",
 	} {
-		if problems := Check("rule.yml", ruleText(detection)); len(problems) != 1 || !strings.Contains(problems[0].Error(), want) {
+		if _, problems := Parse("rule.yml", ruleText(detection)); len(problems) != 1 || !strings.Contains(problems[0].Error(), want) {
 			t.Errorf("%.60s: got %v, want %s", detection, problems, want)
 		}
 	}

@@ -22,7 +22,6 @@ class Request:
     rules: str = ""
     rules_digest: str = ""
     cache: str = ""
-    source: str = ""
     address: int = 0
 
 

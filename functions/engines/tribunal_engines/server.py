@@ -41,7 +41,6 @@ class Tool:
 
 TOOLS = {
     "yara_scan": Tool("yara-x", ".yara_scan", "scan"),
-    "yara_draft": Tool("yara-x", ".yara_scan", "try_draft"),
     "yara_check": Tool("yara-x", ".yara_rules", "check"),
     "extract_vba": Tool("oletools", ".vba", "extract"),
     "capa": Tool("flare-capa", ".capabilities", "find", warm=False),

@@ -7,7 +7,7 @@ from typing import BinaryIO
 import yara_x
 
 from . import yara_rules
-from .protocol import Request, RuleReport, ToolError, one_line
+from .protocol import Request, RuleReport, one_line
 
 MAX_RULES = 500
 MAX_STRINGS = 8
@@ -61,17 +61,6 @@ def scan(request: Request) -> Scan:
     return Scan(
         RuleReport(report.rules, report.broken[:MAX_BROKEN]), len(report.broken), len(matches), matches[:MAX_RULES]
     )
-
-
-def try_draft(request: Request) -> bool:
-    compiler = yara_x.Compiler()
-    compiler.enable_includes(False)
-    try:
-        compiler.add_source(request.source)
-    except yara_x.CompileError:
-        error = compiler.errors()[0]
-        raise ToolError("bad_arguments", f"line {error['line']}: {error['title']}") from None
-    return bool(matching(compiler.build(), request))
 
 
 def matching(rules: yara_x.Rules, request: Request) -> list[yara_x.Rule]:

@@ -32,12 +32,11 @@ type job struct {
 	engine, tool string
 	timeout      time.Duration
 	rules        *ruleArchive
-	source       string
 	address      uint64
 }
 
 func (j job) request() engines.Request {
-	request := engines.Request{Version: engines.Protocol, Tool: j.tool, Seconds: int(j.timeout.Seconds()), Source: j.source, Address: j.address}
+	request := engines.Request{Version: engines.Protocol, Tool: j.tool, Seconds: int(j.timeout.Seconds()), Address: j.address}
 	if j.rules != nil {
 		request.RulesDigest = j.rules.digest
 	}

@@ -107,19 +107,21 @@ func TestConcurrentScansKeepTheirSamplesApart(t *testing.T) {
 	group.Wait()
 }
 
-func TestDraftsAndTimeOuts(t *testing.T) {
-	enginetest.Use(t, engines.YARA)
+func checkTimeOut(t *testing.T, h host) {
 	file := tooltest.File(t, "text", []byte("some text"))
-	endless := "rule r { condition: for all i in (0..99999999999) : (for all j in (0..99999999999) : (i + j >= 0)) }"
-	_, err := ask[bool](t.Context(), local{}, file, job{engine: engines.YARA, tool: "yara_draft", timeout: 2 * time.Second, source: endless})
-	wantError(t, err, tools.StatusFailed, "stopped after 2 s")
-	for word, want := range map[string]bool{"text": true, "other": false} {
-		if got, err := MatchesYARA(t.Context(), file, `rule r { strings: $a = "`+word+`" condition: $a }`); err != nil || got != want {
-			t.Errorf("%s: %v, %v", word, got, err)
-		}
+	file.RuleDirs = []string{folderOf(t, map[string]string{
+		"endless.yar": "rule r { condition: for all i in (0..99999999999) : (for all j in (0..99999999999) : (i + j >= 0)) }",
+	})}
+	rules, err := rulesFor(h, file, engines.YARA, ruleset.YARA)
+	if err == nil {
+		_, err = ask[yaraResult](t.Context(), h, file, job{engine: engines.YARA, tool: "yara_scan", timeout: 2 * time.Second, rules: rules})
 	}
-	_, err = MatchesYARA(t.Context(), file, "\ninclude \"other.yar\"")
-	wantError(t, err, tools.StatusBadArgs, "line 2")
+	wantError(t, err, tools.StatusFailed, "stopped after 2 s")
+}
+
+func TestAnEndlessRuleIsStopped(t *testing.T) {
+	enginetest.Use(t, engines.YARA)
+	checkTimeOut(t, local{})
 }
 
 func checkFLOSS(t *testing.T, h host) {

@@ -19,7 +19,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"tribunal/shared/engines"
 	"tribunal/shared/tools"
@@ -123,10 +122,7 @@ func TestYARAZip(t *testing.T) {
 	equal(t, ruleNames(out), []string{"before", "after"})
 	equal(t, len(out.Broken), 1)
 	checkVBA(t, h)
-
-	endless := "rule r { condition: for all i in (0..99999999999) : (for all j in (0..99999999999) : (i + j >= 0)) }"
-	_, err := ask[bool](t.Context(), h, first, job{engine: engines.YARA, tool: "yara_draft", timeout: time.Second, source: endless})
-	wantError(t, err, tools.StatusFailed, "stopped after 1 s")
+	checkTimeOut(t, h)
 	equal(t, ruleNames(tooltest.Run[YARAOutput](t, yaraScan(h), second, "")), []string{"mshta_remote_content"})
 	_ = filepath.WalkDir(remote.tmp, func(path string, entry fs.DirEntry, _ error) error {
 		if entry.Name() == "sample" {
@@ -136,7 +132,7 @@ func TestYARAZip(t *testing.T) {
 	})
 
 	second.SHA256 = strings.Repeat("0", 64)
-	_, err = yaraScan(h).Run(t.Context(), second, nil)
+	_, err := yaraScan(h).Run(t.Context(), second, nil)
 	wantError(t, err, tools.StatusFailed, "another digest")
 	remote.served = t.TempDir()
 	second.SHA256 = strings.Repeat("1", 64)

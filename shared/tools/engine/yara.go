@@ -18,7 +18,6 @@ import (
 const (
 	// yaraTimeout leaves room to compile a large public set, which happens once.
 	yaraTimeout   = 4 * time.Minute
-	draftTimeout  = time.Minute
 	maxYARATraits = 16
 	traitStrings  = 3
 	maxValueBytes = 100
@@ -78,21 +77,6 @@ func yaraScan(h host) tools.Tool {
 		result, err := ask[yaraResult](ctx, h, file, job{engine: engines.YARA, tool: "yara_scan", timeout: yaraTimeout, rules: rules})
 		return result.output(), err
 	})
-}
-
-// MatchesYARA reports whether any rule in the source matches the file. A source that does not compile
-// gives tools.BadArgs with the line, and a home without the engine gives tools.Unavailable.
-func MatchesYARA(ctx context.Context, file *tools.File, source string) (bool, error) {
-	return matchesYARA(ctx, local{}, file, source)
-}
-
-// RemoteMatchesYARA is MatchesYARA with the engine behind a Remote.
-func RemoteMatchesYARA(ctx context.Context, remote Remote, file *tools.File, source string) (bool, error) {
-	return matchesYARA(ctx, functions{remote}, file, source)
-}
-
-func matchesYARA(ctx context.Context, h host, file *tools.File, source string) (bool, error) {
-	return ask[bool](ctx, h, file, job{engine: engines.YARA, tool: "yara_draft", timeout: draftTimeout, source: source})
 }
 
 // output keeps the number of rules out of the summary, so that a new rule that misses changes no fact.
