@@ -26,7 +26,7 @@ import (
 	"tribunal/specimens/programs"
 )
 
-var tuning = flag.Bool("tuning", false, "use the sample that the rules may be tuned on, in place of the held-out one")
+var tuning = flag.Bool("tuning", false, "use the sample that the rules may be tuned on, in place of the one that CI checks")
 
 // counting stands where the screen team's language model would, and answers as the offline agents do.
 // So one pass gives both the offline verdict and whether a model would have been paid for.
