@@ -100,17 +100,24 @@ func (f *findings) sightInCode(code, where string) (addresses []string) {
 	}
 	known := len(f.Indicators)
 	addresses = f.sight(code, where)
-	added := slices.DeleteFunc(f.Indicators[known:], func(s ioc.Sighting) bool { return s.Type == ioc.Domain && !standsAlone(s.Value, code) })
+	plain := sync.OnceValue(func() string { return " " + text.Lower(ioc.Refang(code)) + " " })
+	added := slices.DeleteFunc(f.Indicators[known:], func(s ioc.Sighting) bool { return s.Type == ioc.Domain && !standsAlone(s.Value, plain()) })
 	f.Indicators = f.Indicators[:known+len(added)]
 	return addresses
 }
 
-// commandWord ends in a command or an option and a blank. What follows a keyword is an expression.
-var commandWord, codeKeyword = regexp.MustCompile(`[a-z] $`), regexp.MustCompile(`\b(return|typeof|in|of|case|new|else|delete|await|throw|yield|if|and|or|not|is) $`)
+// commandWord ends in a command or an option and a blank. What follows a codeKeyword is an expression.
+var (
+	commandWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[a-z] $`) })
+	codeKeyword = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\b(return|typeof|in|of|case|new|else|delete|await|throw|yield|if|and|or|not|is) $`)
+	})
+)
 
 // standsAlone reports whether a host is anywhere written as a string, an argument or part of an address.
+// The code is refanged, in lower case, and has a blank at each end.
 func standsAlone(host, code string) bool {
-	parts := strings.Split(" "+text.Lower(ioc.Refang(code))+" ", host)
+	parts := strings.Split(code, host)
 	for i := 1; i < len(parts); i++ {
 		before, after := parts[i-1][max(0, len(parts[i-1])-10):], parts[i]
 		if before == "" || after == "" {
@@ -118,7 +125,7 @@ func standsAlone(host, code string) bool {
 		}
 		ends := " \t\r\n\"'/\\:|"
 		switch last := before[len(before)-1:]; {
-		case strings.Contains(`"'/\@`, last), commandWord.MatchString(before) && !codeKeyword.MatchString(before):
+		case strings.Contains(`"'/\@`, last), commandWord().MatchString(before) && !codeKeyword().MatchString(before):
 			ends += ");,?"
 		case !strings.Contains(" \t\n=", last) || strings.HasPrefix(after, "||"):
 			continue
