@@ -46,7 +46,7 @@ func (d *Direct) Run(ctx context.Context, job Job) (Result, error) {
 		return Result{}, ctx.Err()
 	}
 	if diskfull.Is(err) {
-		return Result{}, diskfull.Explain(err)
+		return Result{}, err
 	}
 	result := Result{Output: output}
 	if known, ok := errors.AsType[*tools.Error](err); ok {

@@ -8,11 +8,9 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
-	"strings"
 	"sync"
 	"time"
 
-	"tribunal/shared/diskfull"
 	"tribunal/shared/tools"
 )
 
@@ -50,7 +48,7 @@ func Serve(all []tools.Tool) {
 			result, err := direct.Run(context.Background(), next.Job)
 			answer := reply{ID: next.ID, Result: result}
 			if err != nil {
-				answer.DiskFull = strings.TrimSuffix(err.Error(), "; "+diskfull.ErrFull.Error())
+				answer.DiskFull = err.Error()
 			}
 			// The next tool may load the same file, and would otherwise do so beside this one's dead copy.
 			if next.Job.File.Sample.Size > largeSampleBytes {
