@@ -13,26 +13,14 @@ import (
 	"tribunal/infra/workflow"
 	"tribunal/shared/asl"
 	"tribunal/shared/model"
-	"tribunal/shared/model/modeltest"
 	"tribunal/shared/queue"
 	"tribunal/shared/run"
-	"tribunal/shared/spend"
 )
 
 // onOneSlot returns a rig whose model costs a dollar a call, and the count of those calls.
 func onOneSlot(t *testing.T) (*rig.Rig, *int) {
 	r := rig.New(t, queue.Config{Slots: 1, Settings: run.Settings{Model: harness.Scripted}})
-	r.Write("prices.yaml", "version: 1\nmodels:\n  openai:scripted: {input: 1000, output: 0}\n")
-	var err error
-	r.Host.Prices, err = spend.LoadPrices(r.Host.Home)
-	rig.Must(t, err)
-	script, calls := &harness.Script{}, 0
-	r.Pipeline.Model = modeltest.Func(func(_ context.Context, request model.Request) (model.Response, error) {
-		response := script.Respond(request)
-		response.Usage, calls = model.Usage{Input: 1000}, calls+1
-		return response, nil
-	})
-	return r, &calls
+	return r, r.ChargeADollarACall()
 }
 
 // dieAndRedrive has an execution fail at its nth call, and then be redriven. As on AWS, the same state then gets

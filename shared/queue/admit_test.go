@@ -12,11 +12,8 @@ import (
 
 	"tribunal/e2e/harness"
 	"tribunal/e2e/rig"
-	"tribunal/shared/model"
-	"tribunal/shared/model/modeltest"
 	"tribunal/shared/queue"
 	"tribunal/shared/run"
-	"tribunal/shared/spend"
 	"tribunal/shared/store"
 )
 
@@ -110,28 +107,19 @@ func TestCancelFreesTheSlot(t *testing.T) {
 
 func TestASpentDayDefersAllButUrgentRuns(t *testing.T) {
 	r := rig.New(t, queue.Config{Slots: 1, DailyDollars: 5, UrgentDollars: 4, Settings: run.Settings{Model: harness.Scripted}})
-	r.Write("prices.yaml", "version: 1\nmodels:\n  openai:scripted: {input: 1000, output: 0}\n")
-	var err error
-	r.Host.Prices, err = spend.LoadPrices(r.Host.Home)
-	rig.Must(t, err)
-	script, calls := &harness.Script{}, 0
-	r.Pipeline.Model = modeltest.Func(func(_ context.Context, request model.Request) (model.Response, error) {
-		response := script.Respond(request)
-		response.Usage, calls = model.Usage{Input: 1000}, calls+1 // a dollar
-		return response, nil
-	})
+	calls := r.ChargeADollarACall()
 	r.Analyse("first", queue.Submission{})
-	paid, object := calls, r.Drop("incoming/second", "second")
+	paid, object := *calls, r.Drop("incoming/second", "second")
 	r.Drain()
 	r.SweepOnce()
 	r.Drain()
 	tags := r.Bucket.Tags(object)
 	triage, err := r.Runs().Triage(t.Context(), tags[queue.TagRun])
-	if err != nil || tags[queue.TagStatus] != "deferred" || tags[queue.TagVerdict] != "none" || !triage.Packed || calls != paid || len(r.Events(queue.RunDeferred)) != 1 {
-		t.Fatalf("on a spent day: tags %v, %+v, %d more calls, %v", tags, triage, calls-paid, err)
+	if err != nil || tags[queue.TagStatus] != "deferred" || tags[queue.TagVerdict] != "none" || !triage.Packed || *calls != paid || len(r.Events(queue.RunDeferred)) != 1 {
+		t.Fatalf("on a spent day: tags %v, %+v, %d more calls, %v", tags, triage, *calls-paid, err)
 	}
-	if rushed := r.Analyse("third", urgent); rushed.Status != run.Completed || r.SweepOnce().SpentToday != float64(calls) {
-		t.Errorf("the urgent run is %s, and the day's spend %v after %d calls", rushed.Status, r.SweepOnce().SpentToday, calls)
+	if rushed := r.Analyse("third", urgent); rushed.Status != run.Completed || r.SweepOnce().SpentToday != float64(*calls) {
+		t.Errorf("the urgent run is %s, and the day's spend %v after %d calls", rushed.Status, r.SweepOnce().SpentToday, *calls)
 	}
 	r.Pass(24 * time.Hour)
 	r.SweepOnce()
