@@ -14,6 +14,16 @@ import (
 	"tribunal/shared/formats/rtf"
 )
 
+func documentReaders() []reader {
+	return []reader{
+		{"package", func(n *node) bool { return isPackage(n.Identity) }, (*tree).readPackage},
+		{"compound file", ofType("ole msg"), (*tree).readCompound},
+		{"pdf", ofType("pdf"), (*tree).readPDF},
+		{"rtf", ofType("rtf"), (*tree).readRichText},
+		{"onenote", ofType("onenote"), (*tree).readNotes},
+	}
+}
+
 func (t *tree) readPDF(n *node) error {
 	document, claims, err := pdf.Walk(t.load(n, pdf.MaxSize), values(n.passwords), func(part layout.Part) error {
 		if part.Role == layout.Prose {

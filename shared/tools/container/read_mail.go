@@ -9,6 +9,12 @@ import (
 	"tribunal/shared/formats/mail"
 )
 
+func mailReaders() []reader {
+	return []reader{
+		{"mail", ofType("eml"), (*tree).readMail},
+	}
+}
+
 func (t *tree) readMail(n *node) error {
 	message := mail.ParseEML(t.load(n, mail.MaxSize))
 	n.claim(coverage.Content, n.whole())

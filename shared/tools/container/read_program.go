@@ -16,6 +16,15 @@ import (
 	"tribunal/shared/formats/pe"
 )
 
+func programReaders() []reader {
+	return []reader{
+		{"pe", ofType("pe"), (*tree).readPE},
+		{"elf", ofType("elf"), (*tree).readELF},
+		{"macho", ofType("macho"), (*tree).readMachO},
+		{"shortcut", ofType("lnk"), (*tree).readShortcut},
+	}
+}
+
 // tableResources are the types of resource that are the program's own tables, and no files.
 const tableResources = "STRING MENU DIALOG VERSION ACCELERATOR MESSAGETABLE GROUP_ICON GROUP_CURSOR MANIFEST"
 

@@ -1,14 +1,11 @@
 package container
 
 import (
-	"cmp"
 	"fmt"
-	"io"
+	"slices"
 
 	"tribunal/shared/coverage"
-	"tribunal/shared/formats/archive"
 	"tribunal/shared/formats/carve"
-	"tribunal/shared/formats/iso"
 	"tribunal/shared/formats/layout"
 	"tribunal/shared/formats/lnk"
 	"tribunal/shared/formats/media"
@@ -25,77 +22,23 @@ type reader struct {
 // readers lists them all. The first that accepts a file is its main one. The others get their turn at what it leaves
 // over, and at whatever is found inside what it claims.
 func readers() []reader {
-	ofType := func(fileTypes string) func(*node) bool {
-		return func(n *node) bool { return oneOf(n.FileType, fileTypes) }
-	}
-	return []reader{
-		{"pixels", func(n *node) bool { return n.mediaBytes > 0 }, (*tree).readPixels},
-		{"package", func(n *node) bool { return isPackage(n.Identity) }, (*tree).readPackage},
-		{"archive", func(n *node) bool { return archive.Reads(formatOf(n.Identity)) }, (*tree).readArchive},
-		{"disc", ofType("iso"), (*tree).readDisc},
-		{"mail", ofType("eml"), (*tree).readMail},
-		{"compound file", ofType("ole msg"), (*tree).readCompound},
-		{"pdf", ofType("pdf"), (*tree).readPDF},
-		{"rtf", ofType("rtf"), (*tree).readRichText},
-		{"onenote", ofType("onenote"), (*tree).readNotes},
-		{"pe", ofType("pe"), (*tree).readPE},
-		{"elf", ofType("elf"), (*tree).readELF},
-		{"macho", ofType("macho"), (*tree).readMachO},
-		{"shortcut", ofType("lnk"), (*tree).readShortcut},
+	pixels := []reader{{"pixels", func(n *node) bool { return n.mediaBytes > 0 }, (*tree).readPixels}}
+	rest := []reader{
 		{"unsupported", func(n *node) bool { return unsupportedFormat(n, n.whole()) != "" }, (*tree).readUnsupported},
 		{"text", isText, (*tree).readText},
 		{"other", func(*node) bool { return true }, (*tree).readOther},
 	}
+	return slices.Concat(pixels, mailReaders(), documentReaders(), programReaders(), archiveReaders(), rest)
+}
+
+func ofType(fileTypes string) func(*node) bool {
+	return func(n *node) bool { return oneOf(n.FileType, fileTypes) }
 }
 
 func (t *tree) readFormat(n *node) error {
 	for _, r := range t.readers {
 		if r.accepts(n) {
 			return r.read(t, n)
-		}
-	}
-	return nil
-}
-
-// formatOf returns the name that packages archive and carve have for a type of file.
-func formatOf(id sample.Identity) string {
-	switch {
-	case isPackage(id):
-		return "zip"
-	case id.FileType == "msg":
-		return "ole"
-	case id.FileType == "zst":
-		return "zstd"
-	}
-	return id.FileType
-}
-
-func (t *tree) readArchive(n *node) error { return t.walk(n, formatOf(n.Identity), member) }
-
-func (t *tree) walk(n *node, format string, is role) error {
-	return archive.Account(format, n, n.Size, values(n.passwords), &n.claims, func(entry archive.Entry) error {
-		return t.visit(n, piece{Entry: entry, role: is})
-	})
-}
-
-func (t *tree) readDisc(n *node) error {
-	image, err := iso.Read(n, n.Size)
-	if err != nil {
-		return err
-	}
-	n.claims.Claims = append(n.claims.Claims, image.Layout.Claims...)
-	t.addGap(n, image.Unread...)
-	for _, file := range image.Files {
-		entry := archive.Entry{Name: cmp.Or(file.Name, "unnamed"), Hidden: file.Hidden}
-		entry.Extract = func(consume archive.Consumer) (string, error) {
-			content := &io.LimitedReader{R: file.Open(n), N: file.Size}
-			if err := consume(content); err != nil || content.N == 0 {
-				return "", err
-			}
-			return "", io.ErrUnexpectedEOF
-		}
-		if err := t.visit(n, piece{Entry: entry}); err != nil {
-			return err
 		}
 	}
 	return nil
