@@ -1,4 +1,4 @@
-// Package dotnet reads the metadata of a .NET assembly (ECMA-335, partition II).
+// Package dotnet reads the metadata, the IL and the resources of a .NET assembly (ECMA-335, partitions II and III).
 package dotnet
 
 import (
@@ -38,6 +38,11 @@ type Assembly struct {
 	Anomalies   extent.Notes
 	// Missing names metadata that was past a limit.
 	Missing coverage.Gaps
+
+	file    *pe.File
+	tables  *tables
+	streams map[string][]byte
+	entry   Token
 }
 
 // PInvoke is a native function that the assembly declares.
@@ -55,7 +60,7 @@ func Read(f *pe.File) (*Assembly, error) {
 		return nil, ErrNotManaged
 	}
 	header := extent.Little(f.Data(f.Directories[pe.DirCLR].RVA, 72), 8)
-	rva, size, _, resources := header.U32(), header.U32(), header.U64(), header.U32()
+	rva, size, flags, entry, resources := header.U32(), header.U32(), header.U32(), header.U32(), header.U32()
 	data := f.Data(rva, min(size, maxMetadataSize))
 	root := extent.Little(data, 0)
 	if string(root.Take(4)) != "BSJB" {
@@ -72,6 +77,11 @@ func Read(f *pe.File) (*Assembly, error) {
 	a.readUserStrings(streams["#US"])
 	t := a.readTables(streams)
 	a.readNames(t)
+	a.file, a.tables, a.streams = f, t, streams
+	const nativeEntry = 0x10
+	if flags&nativeEntry == 0 {
+		a.entry = Token(entry)
+	}
 	if guids := streams["#GUID"]; len(guids) >= 16 {
 		c := extent.Little(guids, 0)
 		a.MVID = fmt.Sprintf("%08x-%04x-%04x-%x-%x", c.U32(), c.U16(), c.U16(), c.Take(2), c.Take(6))
@@ -141,14 +151,7 @@ func (a *Assembly) readNames(t *tables) {
 
 func (a *Assembly) readUserStrings(heap []byte) {
 	for c := extent.Big(heap, 1); len(c.Rest) > 0; {
-		size := uint64(c.U8())
-		switch {
-		case size >= 0xc0:
-			size = size&0x1f<<24 | uint64(c.U8())<<16 | uint64(c.U16())
-		case size >= 0x80:
-			size = size&0x3f<<8 | uint64(c.U8())
-		}
-		data := c.Take(size)
+		data := c.Take(uint64(compressed(c)))
 		if len(data) < 2 {
 			continue
 		}

@@ -65,6 +65,7 @@ type tables struct {
 	strings []byte
 	// namesLeft bounds the text made from rows, which can all point at one long name.
 	namesLeft int
+	rowLimit  int
 }
 
 func (a *Assembly) readTables(streams map[string][]byte) *tables {
@@ -73,7 +74,7 @@ func (a *Assembly) readTables(streams map[string][]byte) *tables {
 	if !ok {
 		stream = streams["#-"]
 	}
-	t := &tables{strings: streams["#Strings"], namesLeft: maxNamesSize}
+	t := &tables{strings: streams["#Strings"], namesLeft: maxNamesSize, rowLimit: maxRows}
 	c := extent.Little(stream, 6)
 	heaps, _, present, _ := c.U8(), c.U8(), c.U64(), c.U64()
 	for table := range t.counts {
@@ -160,6 +161,9 @@ func (t *tables) columnWidths(heaps uint8) [][]int {
 		file:                 {4, text, blob},
 		exportedType:         {4, 4, text, text, implementation},
 		manifestResource:     {4, 4, text, implementation},
+		nestedClass:          {index(typeDef), index(typeDef)},
+		genericParam:         {2, 2, index(typeDef, methodDef), text},
+		methodSpec:           {anyMethod, blob},
 	}
 }
 
@@ -167,7 +171,7 @@ func (t *tables) columnWidths(heaps uint8) [][]int {
 func (t *tables) rows(table int) iter.Seq[[]uint32] {
 	return func(yield func([]uint32) bool) {
 		c, row := extent.Little(t.data[table], 0), make([]uint32, len(t.widths[table]))
-		for range maxRows {
+		for range t.rowLimit {
 			for column, width := range t.widths[table] {
 				if width == 2 {
 					row[column] = uint32(c.U16())
