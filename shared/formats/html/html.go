@@ -57,6 +57,7 @@ type parser struct {
 	Document
 	text       strings.Builder
 	inside     string
+	base       string
 	inLink     bool
 	inSVG      bool
 	inNoScript bool
@@ -89,6 +90,7 @@ func Parse(source string) *Document {
 		}
 	}
 	p.Text = p.text.String()
+	p.resolve(p.base)
 	return &p.Document
 }
 
@@ -147,6 +149,8 @@ func (p *parser) open(name string, attributes []html.Attribute) {
 	p.separate(name)
 	address := cmp.Or(get("href"), get("xlink:href"), get("src"), get("data"))
 	switch name {
+	case "base":
+		p.base = cmp.Or(p.base, get("href"))
 	case "svg":
 		p.inSVG = true
 	case "noscript":

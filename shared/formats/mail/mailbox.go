@@ -25,3 +25,20 @@ func splitMailbox(data []byte) (messages [][]byte) {
 	}
 	return append(messages, data[start:])
 }
+
+var appleLength = lazy.Regexp(`^(\d{1,10}) *\r?\n`)
+
+// cutAppleProperties takes Apple Mail's .emlx apart: a line with the message's length, the message, and a property list.
+func cutAppleProperties(data []byte) (message, properties []byte) {
+	match := appleLength().FindSubmatch(data[:min(len(data), 32)])
+	if match == nil {
+		return data, nil
+	}
+	message = data[len(match[0]):]
+	// The length is wrong once the line ends have been changed, so the list is found by its own start.
+	at := bytes.LastIndex(message, []byte("<?xml"))
+	if at < 0 || !bytes.HasSuffix(bytes.TrimSpace(message), []byte("</plist>")) {
+		return message, nil
+	}
+	return message[:at], message[at:]
+}

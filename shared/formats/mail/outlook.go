@@ -2,7 +2,6 @@ package mail
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/base64"
 	"encoding/binary"
 	"fmt"
@@ -14,18 +13,11 @@ import (
 
 	"tribunal/shared/coverage"
 	"tribunal/shared/formats/ole"
-	"tribunal/shared/formats/rtf"
 )
 
-// The MAPI properties that are read, by the id in their stream's name.
 const (
-	propSubject, propHeaders, propTo           = "0037", "007D", "0E04"
-	propSenderName, propSender, propSenderSMTP = "0C1A", "0C1F", "5D01"
-	propText, propRTF, propHTML                = "1000", "1009", "1013"
-	propData, propShortName, propLongName      = "3701", "3704", "3707"
-	propContentType, propDisplayName           = "370E", "3001"
-
 	propertyPrefix   = "__substg1.0_"
+	propertyTable    = "__properties_version1.0"
 	attachmentPrefix = "__attach_version1.0_"
 	maxForwardDepth  = 8
 )
@@ -55,49 +47,44 @@ type msgParser struct {
 	attachments map[string][]string
 }
 
-func (p *msgParser) binary(folder, id string) []byte {
-	return p.file.Bytes(folder + propertyPrefix + id + "0102")
-}
-
-func (p *msgParser) text(folder, id string) string {
-	path := folder + propertyPrefix + id
-	return cmp.Or(ole.WideText(p.file.Bytes(path+"001F")), ole.NarrowText(p.file.Bytes(path+"001E")))
+func (p *msgParser) propertiesOf(folder, charset string) properties {
+	const entryLen, valueAt = 16, 8
+	return properties{charset: charset, value: func(id, kind uint16) []byte {
+		if kind != typeNumber {
+			return p.file.Bytes(fmt.Sprintf("%s%s%04X%04X", folder, propertyPrefix, id, kind))
+		}
+		// Numbers stand in one table, behind a header of 8, 24 or 32 bytes.
+		table := p.file.Bytes(folder + propertyTable)
+		for entry := range slices.Chunk(table[len(table)%entryLen:], entryLen) {
+			if le.Uint16(entry) == kind && le.Uint16(entry[2:]) == id {
+				return entry[valueAt:]
+			}
+		}
+		return nil
+	}}
 }
 
 func (p *msgParser) message(folder string, depth int) *Message {
-	m := &Message{}
-	transport, _ := m.splitHeader([]byte(strings.TrimSpace(p.text(folder, propHeaders))))
-	m.Header = decodeHeader(transport)
-	from := p.text(folder, propSenderName)
-	if address := cmp.Or(p.text(folder, propSenderSMTP), p.text(folder, propSender)); address != "" {
-		from += " <" + address + ">"
-	}
-	for name, value := range map[string]string{"From": from, "To": p.text(folder, propTo), "Subject": p.text(folder, propSubject)} {
-		if m.Header.Get(name) == "" && value != "" {
-			m.Header.Set(name, value)
-		}
-	}
-	m.addBody(&m.Text, p.text(folder, propText))
-	m.addBody(&m.HTML, cmp.Or(toUTF8(p.binary(folder, propHTML), ""), p.text(folder, propHTML)))
-	if m.HTML == "" {
-		m.addRichBody(p.binary(folder, propRTF))
-	}
+	m := &emlParser{Message: &Message{}}
+	own := p.propertiesOf(folder, "")
+	own.charset = own.charsetIn(propCodePage)
+	m.readProperties(own)
 	for i, attachment := range p.attachments[folder] {
-		name := cmp.Or(p.text(attachment, propLongName), p.text(attachment, propShortName),
-			p.text(attachment, propDisplayName), fmt.Sprintf("attachment-%d", i+1))
-		storage := attachment + propertyPrefix + propData + "000D/"
-		if _, isStorage := p.file.Find(strings.TrimSuffix(storage, "/")); isStorage {
-			p.storage(m, name, storage, depth)
+		file := p.propertiesOf(attachment, own.charset)
+		name := file.attachmentName(i + 1)
+		storage := fmt.Sprintf("%s%s%04X%04X", attachment, propertyPrefix, propData, typeObject)
+		if _, isStorage := p.file.Find(storage); isStorage {
+			p.storage(m.Message, name, storage+"/", depth)
 		} else {
-			m.Attachments = append(m.Attachments, Attachment{name, p.text(attachment, propContentType), p.binary(attachment, propData)})
+			m.attach(Attachment{name, file.text(propContentType), file.value(propData, typeBinary)}, 0)
 		}
 	}
-	return m
+	return m.Message
 }
 
 // storage reads an attachment that is a forwarded message or an OLE object.
 func (p *msgParser) storage(m *Message, name, folder string, depth int) {
-	if _, isMessage := p.file.Find(folder + "__properties_version1.0"); isMessage {
+	if _, isMessage := p.file.Find(folder + propertyTable); isMessage {
 		if depth == maxForwardDepth {
 			m.Unread.Add(coverage.Limit, "it is forwarded more than the limit of %d times", maxForwardDepth)
 			return
@@ -120,24 +107,6 @@ func (p *msgParser) storage(m *Message, name, folder string, depth int) {
 		}
 	}
 	m.Unread.Add(coverage.Unsupported, "an attachment is an OLE object that is no file")
-}
-
-// addRichBody reads the compressed RTF in which Outlook often keeps the only copy of an HTML body.
-func (m *Message) addRichBody(compressed []byte) {
-	if len(compressed) == 0 {
-		return
-	}
-	source := rtf.Decompress(compressed, maxBody)
-	if len(source) >= maxBody {
-		m.Unread.Add(coverage.Limit, longBody)
-	}
-	document := rtf.Parse(source)
-	m.Unread.Merge("its Rich Text body: ", document.Unread)
-	m.addBody(&m.HTML, document.HTML)
-	if m.Text == "" {
-		m.addBody(&m.Text, document.Text)
-	}
-	m.addBody(&m.Text, strings.Join(document.Fields, "\n"))
 }
 
 // internetForm writes the message as MIME, so that a forwarded Outlook message is a file of its own.
@@ -165,46 +134,4 @@ func (m *Message) internetForm(depth int) []byte {
 	}
 	fmt.Fprintf(&out, "--%s--\r\n", boundary)
 	return out.Bytes()
-}
-
-const tnefSignature = "\x78\x9f\x3e\x22"
-
-// readTNEF takes the attachments out of a winmail.dat.
-func (m *Message) readTNEF(data []byte) {
-	const newAttachment, title, content, body = 0x9002, 0x8010, 0x800f, 0x800c
-	const messageProperties, attachmentProperties, maxPlainAttribute = 0x9003, 0x9005, 32
-	// unnamed is the attachment whose name may still follow its content.
-	name, unnamed := "", -1
-	for data = data[min(6, len(data)):]; len(data) >= 11; {
-		id, length := le.Uint16(data[1:]), int64(le.Uint32(data[5:]))
-		if length > int64(len(data)-11) || len(m.Attachments) >= maxParts {
-			m.Unread.Add(coverage.CutOff, "its winmail.dat is cut off, or past the limit of parts")
-			return
-		}
-		switch value := data[9 : 9+length]; id {
-		case newAttachment:
-			name, unnamed = "", -1
-		case title:
-			name = ole.NarrowText(value)
-			if unnamed >= 0 {
-				m.Attachments[unnamed].Name = name
-			}
-		case content:
-			if name == "" {
-				unnamed = len(m.Attachments)
-			}
-			m.Attachments = append(m.Attachments, Attachment{Name: cmp.Or(name, "winmail-attachment"), Data: value})
-		case body:
-			m.addBody(&m.Text, ole.NarrowText(value))
-			m.Bodies = append(m.Bodies, value)
-		default:
-			if length > maxPlainAttribute {
-				m.Bodies = append(m.Bodies, value)
-			}
-			if id == messageProperties || id == attachmentProperties {
-				m.Unread.Add(coverage.Unsupported, "its winmail.dat has properties, such as formatted bodies and long names, which are not read")
-			}
-		}
-		data = data[11+length:]
-	}
 }

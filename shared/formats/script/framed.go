@@ -21,7 +21,10 @@ func framedRuns(source string) iter.Seq2[string, []byte] {
 			}
 			header := uuHeader().FindString(rest[at:min(len(rest), at+300)])
 			rest = rest[at+max(len(header), 1):]
-			if header != "" && !yield("uuencode", uudecode(rest)) {
+			if header == "" {
+				continue
+			}
+			if data, _ := Uudecode(rest); !yield("uuencode", data) {
 				return
 			}
 		}
@@ -41,14 +44,15 @@ func framedRuns(source string) iter.Seq2[string, []byte] {
 	}
 }
 
-// uudecode reads lines up to the first that is empty or malformed.
-func uudecode(lines string) (data []byte) {
+// Uudecode reads lines up to the first that is empty or malformed, and says how many bytes of them it read.
+func Uudecode(lines string) (data []byte, read int) {
 	for line := range strings.Lines(lines) {
 		length := int(line[0]-' ') & 63
 		digits := strings.TrimRight(line[1:], "\r\n")
 		if length == 0 || line[0] > '`' || len(digits) < (4*length+2)/3 {
 			break
 		}
+		read += len(line)
 		end, held, bits := len(data)+length, 0, 0
 		for i := 0; len(data) < end; i++ {
 			held, bits = held<<6|int(digits[i]-' ')&63, bits+6
@@ -58,5 +62,5 @@ func uudecode(lines string) (data []byte) {
 			}
 		}
 	}
-	return data
+	return data, read
 }

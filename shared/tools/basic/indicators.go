@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"tribunal/shared/formats/mail"
 	"tribunal/shared/ioc"
 	"tribunal/shared/text/plural"
 	"tribunal/shared/tools"
@@ -114,23 +115,34 @@ type indicatorsOutput struct {
 
 func indicatorsTool() tools.Tool {
 	return tools.New(tools.Spec{
-		Name: "iocs_from_file", Version: "2",
+		Name: "iocs_from_file", Version: "3",
 		Description: "URLs, domains, addresses, paths, registry keys and mutexes in the file's strings, with probable noise marked.",
 	}, listIndicators)
 }
 
-func listIndicators(ctx context.Context, file *tools.File, _ tools.NoArgs) (out indicatorsOutput, err error) {
+func indicatorsOf(ctx context.Context, file *tools.File) (*indicatorList, error) {
+	if file.FileType == "eml" && file.Size <= mail.MaxSize {
+		return mailIndicators(file)
+	}
 	found, err := surveyOf(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+	return &found.indicators, nil
+}
+
+func listIndicators(ctx context.Context, file *tools.File, _ tools.NoArgs) (out indicatorsOutput, err error) {
+	found, err := indicatorsOf(ctx, file)
 	if err != nil {
 		return out, err
 	}
-	indicators, noise := found.indicators.sorted()
+	indicators, noise := found.sorted()
 	out.Indicators, out.More = forFacts(indicators)
 	shown := min(len(noise), factNoise, factIndicators-len(out.Indicators))
 	out.Indicators, out.Noise = slices.Concat(out.Indicators, noise[:shown]), noise[shown:]
 	out.Summary = fmt.Sprintf("%s in the file's strings, and %d marked as noise.", plural.Count(len(indicators), "possible indicator"), len(noise))
-	if found.indicators.unlisted > 0 {
-		out.Summary += fmt.Sprintf(" %d more sightings did not fit in the list; search_bytes reaches them.", found.indicators.unlisted)
+	if found.unlisted > 0 {
+		out.Summary += fmt.Sprintf(" %d more sightings did not fit in the list; search_bytes reaches them.", found.unlisted)
 	}
 	return out, nil
 }

@@ -62,7 +62,7 @@ var defaultLimits = limits{
 func unpackTool(bounds limits, all []reader) tools.Tool {
 	return tools.New(tools.Spec{
 		Name:    "unpack",
-		Version: "2",
+		Version: "3",
 		Description: "Opens every member, stream, attachment, resource and leftover at every depth, and accounts for each byte. " +
 			"Lists the entries, the children chosen for analysis, and the gaps.",
 		Uses: []tools.Source{tools.Passwords},

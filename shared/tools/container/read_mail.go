@@ -24,11 +24,6 @@ func (t *tree) readMail(n *node) error {
 	if err := t.visitAttachments(n, message); err != nil {
 		return err
 	}
-	for i, body := range message.Bodies {
-		if err := t.visitBody(n, fmt.Sprintf("body-%d", i+1), body); err != nil {
-			return err
-		}
-	}
 	for i, later := range message.Later {
 		if err := t.visit(n, pieceOf(fmt.Sprintf("message-%d.eml", i+2), bytes.NewReader(later), member)); err != nil {
 			return err
@@ -47,14 +42,19 @@ func (t *tree) visitAttachments(n *node, message *mail.Message) error {
 			return err
 		}
 	}
+	for i, part := range message.Parts {
+		if err := t.visitMailPart(n, i+1, part); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
-// visitBody leaves a page's links and forms to the mail's reader, which does not decode scripts.
-func (t *tree) visitBody(n *node, name string, body []byte) error {
-	p := pieceOf(name, bytes.NewReader(body), spare)
-	if !bytes.Contains(bytes.ToLower(body), []byte("<script")) {
-		p.interpretedAs = "html"
+// visitMailPart leaves a page's links and forms to the mail's reader, which does not decode scripts.
+func (t *tree) visitMailPart(n *node, number int, part mail.Part) error {
+	p := pieceOf(fmt.Sprintf("%s-%d", part.Kind, number), bytes.NewReader(part.Data), spare)
+	if !bytes.Contains(bytes.ToLower(part.Data), []byte("<script")) {
+		p.interpretedAs = part.ReadAs
 	}
 	return t.visit(n, p)
 }

@@ -6,6 +6,7 @@ import (
 
 	"tribunal/shared/coverage"
 	"tribunal/shared/formats/html"
+	"tribunal/shared/formats/mail"
 	"tribunal/shared/formats/media"
 	"tribunal/shared/formats/script"
 )
@@ -63,13 +64,12 @@ func (t *tree) readText(n *node) error {
 	return t.visitTexts(n, texts)
 }
 
-// visitUnfolded joins the folded lines of a calendar or a contact card, which cut its links and commands in two.
+// visitUnfolded joins the folded lines of a contact card, which cut its links and commands in two.
 func (t *tree) visitUnfolded(n *node, content string) error {
-	if n.role == prose || !strings.HasPrefix(content, "BEGIN:VCALENDAR") && !strings.HasPrefix(content, "BEGIN:VCARD") {
+	if n.role == prose || !strings.HasPrefix(content, "BEGIN:VCARD") {
 		return nil
 	}
-	unfolded := strings.NewReplacer("\r\n ", "", "\n ", "", "\r\n\t", "", "\n\t", "", `\n`, "\n", `\N`, "\n", `\,`, ",", `\;`, ";").Replace(content)
-	return t.visitProse(n, unfolded)
+	return t.visitProse(n, mail.Unescape(mail.Unfold(content)))
 }
 
 // visitProse ends the text with a line break, so that a passage which is all of it still has a digest of its own.

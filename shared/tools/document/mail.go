@@ -65,7 +65,7 @@ func describeAttachment(name string, data []byte) Attachment {
 func mailTool() tools.Tool {
 	return tools.New(tools.Spec{
 		Name:    "mail_info",
-		Version: "2",
+		Version: "3",
 		Description: "A mail's senders, reported authentication, text, attachments and links (unwrapped from gateways, never visited), " +
 			"and the same for the mails that it forwards.",
 		FileTypes: []string{"eml", "msg"},
