@@ -131,6 +131,7 @@ func carriers() map[string]carrier {
 	for _, name := range mediatest.Names() {
 		all[name] = func(spare string) string { return string(mediatest.With(name, []byte(spare))) }
 	}
+	maps.Copy(all, mailCarriers())
 	return all
 }
 

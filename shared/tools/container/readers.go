@@ -24,6 +24,7 @@ type reader struct {
 func readers() []reader {
 	pixels := []reader{{"pixels", func(n *node) bool { return n.mediaBytes > 0 }, (*tree).readPixels}}
 	rest := []reader{
+		{"property list", isBinaryPropertyList, (*tree).readBinaryPropertyList},
 		{"unsupported", func(n *node) bool { return unsupportedFormat(n, n.whole()) != "" }, (*tree).readUnsupported},
 		{"text", isText, (*tree).readText},
 		{"other", func(*node) bool { return true }, (*tree).readOther},

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
+	"tribunal/shared/code/launcher"
 	"tribunal/shared/formats/filetype"
 	"tribunal/shared/formats/script"
-	"tribunal/shared/text"
 	"tribunal/shared/tools"
 )
 
@@ -22,15 +22,18 @@ type Script struct {
 	tools.Facts
 	Lines   int     `json:"lines"`
 	Decoded []Layer `json:"decoded,omitempty"`
-	Source  string  `json:"source"`
+	// Launcher is what the file makes the system do, if it is one of settings.
+	Launcher *launcher.Launcher `json:"launcher,omitempty"`
+	Source   string             `json:"source"`
 }
 
 func scriptTool() tools.Tool {
 	return tools.New(tools.Spec{
-		Name:        "script_info",
-		Version:     "2",
-		Description: "A script's source, the layers that static decoding reveals, and the commands and addresses in them. Nothing is run.",
-		FileTypes:   []string{"powershell", "javascript", "vbscript", "batch", "shell", "python", "text", "xml"},
+		Name:    "script_info",
+		Version: "3",
+		Description: "A script's source, the layers that static decoding reveals, and the commands and addresses in them. " +
+			"For a launcher such as a .reg, .rdp or .desktop file, what opening it does. Nothing is run.",
+		FileTypes: []string{"powershell", "javascript", "vbscript", "batch", "shell", "python", "text", "xml"},
 	}, func(_ context.Context, file *tools.File, _ tools.NoArgs) (Script, error) {
 		f := newFindings(file)
 		source, unread := script.Read(file, file.Size)
@@ -40,12 +43,16 @@ func scriptTool() tools.Tool {
 			language, subject = "", "Text"
 		}
 		decoding := f.readCode(source, language, "")
-		f.readInternetShortcut(source)
+		launches, launched := f.readLauncher(source)
+		if launches != nil {
+			subject = "Text that is " + launches.Kind + ","
+		}
 		if language != "" {
 			f.readPadded(source)
 		}
 		out := Script{Lines: strings.Count(strings.TrimSuffix(source, "\n"), "\n") + 1, Source: f.show(source)}
-		out.Decoded = f.layers(nil, decoding, "")
+		out.Decoded = f.layers(launched, decoding, "")
+		out.Launcher = launches
 		out.Facts = f.facts(subject, counted(out.Lines, "line"), counted(len(decoding.Layers), "decoded layer"),
 			counted(len(decoding.Files), "encoded file"))
 		return out, nil
@@ -61,19 +68,5 @@ func (f *findings) readPadded(source string) {
 	f.readConcepts("", code)
 	if len(code) < littleCode {
 		f.trait("strings.small.little_text", "", fmt.Sprintf("%d bytes of text apart from its padding", len(code)))
-	}
-}
-
-// readInternetShortcut reads a .url file, which routing calls text.
-func (f *findings) readInternetShortcut(source string) {
-	if len(source) > 64<<10 || !strings.Contains(text.Lower(source), "[internetshortcut]") {
-		return
-	}
-	for line := range strings.Lines(source) {
-		key, target, _ := strings.Cut(strings.TrimSpace(line), "=")
-		if strings.EqualFold(key, "url") && (isShare(target) || isRemote(target) && leadsToProgram(target)) {
-			f.trait("lnk.remote_target", "URL", target)
-			f.sight(target, "URL")
-		}
 	}
 }

@@ -50,9 +50,7 @@ func readShortcut(_ context.Context, file *tools.File, _ tools.NoArgs) (Shortcut
 	line := strings.TrimSpace(program + " " + arguments)
 	decoding := f.readCode(line, "", "arguments")
 	addresses := f.sight(link.Target+" "+arguments, "arguments")
-	interpreters := strings.Fields("cmd powershell pwsh mshta wscript cscript rundll32 regsvr32 msiexec certutil bitsadmin forfiles conhost wmic curl odbcconf pcalua " +
-		"msbuild installutil regasm cmstp hh schtasks ssh ftp bash wsl python pythonw")
-	if arguments != "" && slices.Contains(interpreters, strings.TrimSuffix(text.Lower(program), ".exe")) {
+	if arguments != "" && isInterpreter(program) {
 		f.trait("lnk.runs_interpreter", "", line)
 		f.traitOf("lnk.interpreter_gets_address", "", addresses...)
 		f.traitOf("lnk.borrowed_icon", "", when(isDocumentIcon(link.Icon), link.Icon))
