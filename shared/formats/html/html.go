@@ -13,6 +13,7 @@ import (
 const (
 	maxItems    = 200_000
 	maxLinkText = 512
+	maxElements = 10_000
 )
 
 // Document is the active content of a page.
@@ -25,7 +26,11 @@ type Document struct {
 	// Scripts holds inline code: script elements, event handlers and javascript: addresses.
 	Scripts       []string
 	ScriptSources []string
-	Frames        []string
+	// VBScripts holds those of the script elements that are in VBScript.
+	VBScripts []string
+	// Elements holds the text of each element that has an id, from where a script can fetch it.
+	Elements map[string]Element
+	Frames   []string
 	// HiddenFrames holds those frames that are loaded and cannot be seen.
 	HiddenFrames []string
 	Images       []string
@@ -44,6 +49,12 @@ type Document struct {
 	Cut bool
 }
 
+// Element is an element's attributes, and the text up to its first child.
+type Element struct {
+	Attributes map[string]string
+	Text       string
+}
+
 // Link is an anchor.
 type Link struct{ Target, Text string }
 
@@ -58,6 +69,8 @@ type parser struct {
 	text       strings.Builder
 	inside     string
 	base       string
+	insideID   string
+	inVBScript bool
 	inLink     bool
 	inSVG      bool
 	inNoScript bool
@@ -65,7 +78,7 @@ type parser struct {
 
 // Parse reads tokens and builds no tree, so that nesting costs nothing.
 func Parse(source string) *Document {
-	p := &parser{}
+	p := &parser{Document: Document{Elements: map[string]Element{}}}
 	tokens := html.NewTokenizer(strings.NewReader(source))
 	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
 		token := tokens.Token()
@@ -84,6 +97,7 @@ func Parse(source string) *Document {
 			tokens.AllowCDATA(p.inSVG)
 			p.open(name, token.Attr)
 		case html.EndTagToken:
+			p.insideID = ""
 			p.inside, p.inLink = "", p.inLink && name != "a"
 			p.inNoScript = p.inNoScript && name != "noscript"
 			p.separate(name)
@@ -103,12 +117,19 @@ func add[T any](p *parser, list *[]T, item T) {
 }
 
 func (p *parser) characters(data string) {
+	if element, ok := p.Elements[p.insideID]; ok && element.Text == "" {
+		element.Text = data
+		p.Elements[p.insideID] = element
+	}
 	switch p.inside {
 	case "script":
 		if p.inSVG {
 			data = html.UnescapeString(data)
 		}
 		add(p, &p.Scripts, data)
+		if p.inVBScript {
+			add(p, &p.VBScripts, data)
+		}
 	case "title":
 		p.Title = cmp.Or(p.Title, strings.TrimSpace(data))
 	case "style":
@@ -146,6 +167,7 @@ func (p *parser) open(name string, attributes []html.Attribute) {
 		}
 	}
 	p.inside = name
+	p.keepElement(get("id"), attributes)
 	p.separate(name)
 	address := cmp.Or(get("href"), get("xlink:href"), get("src"), get("data"))
 	switch name {
@@ -167,7 +189,8 @@ func (p *parser) open(name string, attributes []html.Attribute) {
 			add(p, &p.Downloads, file)
 		}
 	case "script":
-		p.HasVBScript = p.HasVBScript || strings.Contains(strings.ToLower(get("language")+get("type")), "vbs")
+		p.inVBScript = strings.Contains(strings.ToLower(get("language")+get("type")), "vbs")
+		p.HasVBScript = p.HasVBScript || p.inVBScript
 		if address != "" {
 			add(p, &p.ScriptSources, address)
 		}
@@ -191,6 +214,18 @@ func (p *parser) open(name string, attributes []html.Attribute) {
 			p.Refresh = strings.Trim(target, `'" `)
 		}
 	}
+}
+
+func (p *parser) keepElement(id string, attributes []html.Attribute) {
+	p.insideID = ""
+	if _, known := p.Elements[id]; known || id == "" || len(p.Elements) == maxElements {
+		return
+	}
+	element := Element{Attributes: map[string]string{}}
+	for _, attribute := range attributes {
+		element.Attributes[attribute.Key] = attribute.Val
+	}
+	p.insideID, p.Elements[id] = id, element
 }
 
 var invisibleStyle = lazy.Regexp(`(?i);(display:none|visibility:hidden|opacity:0(\.0*)?|(width|height):[0-2](px)?|(left|top):-\d{3,}\w*|hidden:\w*)(!important)?;`)

@@ -1,7 +1,7 @@
 // Package script reads scripts and undoes the common ways of hiding text in them.
 //
 // Nothing is run. Constant expressions are folded as a compiler would fold them, and encoded runs are
-// decoded. What depends on a loop, a key or the machine stays as it is.
+// decoded. What depends on a loop or a key is left to the interpreters.
 package script
 
 import (
@@ -101,6 +101,18 @@ func Decode(source, language string) Decoding {
 	return d.Decoding
 }
 
+// Classify says what some bytes are, and inflates them if they are compressed.
+func Classify(data []byte, steps []string) File {
+	found := new(runDecoder).classify(data, slices.Clip(steps)...)
+	if found.cut || len(found.rest) > 0 {
+		return File{steps, kindStream, data}
+	}
+	return File{found.steps, found.kind, found.data}
+}
+
+// IsBlob reports whether the bytes are media, a stream or of no known kind.
+func (f File) IsBlob() bool { return f.Kind == "" || f.Kind == kindMedia || f.Kind == kindStream }
+
 // Runs decodes the long encoded runs in data, where nothing is folded and no layer is followed. Its zero value is ready for use.
 type Runs struct {
 	decoder runDecoder
@@ -125,9 +137,6 @@ func (r *Runs) In(source string) iter.Seq[File] {
 func (f File) IsText() bool { return f.Kind == kindText }
 
 func (d *decoder) decode(source, language string, steps []string, depth int) {
-	if strings.Contains(source, "#@~^") && strings.Contains(source, "==^#~@") {
-		d.Unread.Add(coverage.Unsupported, "code that is encoded with Microsoft's Script Encoder (.jse, .vbe) was not decoded")
-	}
 	folded := fold(source, language)
 	if folded.exhausted {
 		d.Unread.Add(coverage.Limit, "its strings expand past the limit of work")
@@ -142,6 +151,13 @@ func (d *decoder) decode(source, language string, steps []string, depth int) {
 	if depth == maxDepth {
 		d.Unread.Add(coverage.Limit, "it is encoded more than the limit of %d times over", maxDepth)
 		return
+	}
+	for code := range encoderBlocks(source) {
+		path := slices.Concat(steps, []string{StepEncoder})
+		if !d.add(Layer{Steps: path, Text: code}) {
+			return
+		}
+		d.decode(code, "", path, depth+1)
 	}
 	for found := range d.runs.find(folded.text, source, minRun) {
 		digest := sha256.Sum256(found.data)

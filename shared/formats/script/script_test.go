@@ -48,6 +48,7 @@ var disguises = []struct{ language, source, want string }{
 	{"batch", "set a=ht\r\nset \"b=tp\"\r\n%a%%b%", "\nhttp"},
 	{"batch", "set k=pth&& call !k:~2,1!!k:~1,1!!k:~-2,1!%k:th=%", "call http"},
 	{"batch", "p^ow^er%junk%shell %comspec:~-7,3%", "powershell cmd"},
+	{"", "#@~^DgAAAA==\\ko$K6,JC\x7fV^GJqAQAAA==^#~@", `MsgBox "Hello"`},
 	{"shell", "echo " + b64(hidden), hidden},
 	{"shell", "echo " + b64(b64(b64(hidden))), hidden},
 	{"shell", b64(hidden + hidden)[:76] + "\r\n" + b64(hidden + hidden)[76:], hidden + hidden},
@@ -104,7 +105,6 @@ func TestWhatExpandsPastALimitIsStated(t *testing.T) {
 		"depth":    deep,
 		"doubling": `a = "xx"` + strings.Repeat("\nb = a + a\na = b + b", 40),
 		"bomb":     "'" + b64(deflated(strings.Repeat("\x01", maxInflated+1))) + "'",
-		"encoder":  "#@~^AAAAAA==abcAAAAAA==^#~@",
 	} {
 		if Decode(source, "javascript").Unread == nil {
 			t.Errorf("%s: nothing is stated", name)

@@ -4,11 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"tribunal/shared/code/unfold"
 	"tribunal/shared/coverage"
 	"tribunal/shared/formats/html"
 	"tribunal/shared/formats/mail"
 	"tribunal/shared/formats/media"
 	"tribunal/shared/formats/script"
+	"tribunal/shared/tools/document"
 )
 
 func isText(n *node) bool {
@@ -45,9 +47,9 @@ func (t *tree) readText(n *node) error {
 	}
 	language := n.FileType
 	if isPage(language) {
-		content, language = html.Parse(content).WithScripts(content), "javascript"
+		content, language = html.Parse(content).WithScripts(content), unfold.Page
 	}
-	decoding := script.Decode(content, language)
+	decoding := document.Unfold(n.File, content, language)
 	for i, file := range slices.Concat(decoding.Files, decoding.Blobs) {
 		if err := t.visitDecoded(n, i+1, file); err != nil {
 			return err
@@ -62,6 +64,20 @@ func (t *tree) readText(n *node) error {
 		texts = append(texts, layer.Fresh())
 	}
 	return t.visitTexts(n, texts)
+}
+
+// visitComputed visits the files that a document's macros or actions, or a shortcut's command, decode.
+func (t *tree) visitComputed(n *node) error {
+	if !oneOf(n.FileType, "ole ooxml pdf lnk") || n.role == interpreted {
+		return nil
+	}
+	t.scan(n)
+	for i, file := range document.DecodedFiles(n.File) {
+		if err := t.visitDecoded(n, i+1, file); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // visitUnfolded joins the folded lines of a contact card, which cut its links and commands in two.

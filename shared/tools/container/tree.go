@@ -57,7 +57,7 @@ var errStop = errors.New("stopped")
 
 // open has a file's reader claim what it can, and takes the rest down the one path for leftovers.
 func (t *tree) open(n *node) {
-	for _, step := range []func(*node) error{t.readFormat, t.carveOut, t.visitLeftovers, t.readStrings} {
+	for _, step := range []func(*node) error{t.readFormat, t.visitComputed, t.carveOut, t.visitLeftovers, t.readStrings} {
 		err := step(n)
 		if err == nil {
 			continue

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"tribunal/shared/code/unfold"
 	"tribunal/shared/coverage"
 	"tribunal/shared/detect"
 	"tribunal/shared/detect/cmdline"
@@ -29,7 +30,7 @@ const (
 	cutMark       = "…"
 )
 
-// Layer is text that was decoded from code, without running it.
+// Layer is text that was decoded from code, statically or by a closed interpreter.
 type Layer struct {
 	Where string `json:"where,omitempty"`
 	// Steps names each decoding, in order.
@@ -60,7 +61,10 @@ func lowered(words []string) (lower []string) {
 
 // readCode decodes code of any language, and records what it and its layers hold.
 func (f *findings) readCode(source, language, where string) script.Decoding {
-	decoding := script.Decode(source, language)
+	unfolded := Unfold(f.file, source, language)
+	decoding := unfolded.Decoding
+	f.keepEffects(unfolded.Effects, where)
+	f.traitOf("script.heavy_obfuscation", where, unfolded.Obfuscation)
 	f.Miss(decoding.Unread...)
 	plain, isPlain := f.findCommands(source), map[string]bool{}
 	for _, trait := range plain {
@@ -176,7 +180,7 @@ func (f *findings) findCommands(code string) []detect.Trait {
 // isEncoded tells real encoding from the joining of strings, which hides nothing unless it is overdone.
 func isEncoded(layer script.Layer) bool {
 	return slices.ContainsFunc(layer.Steps, func(step string) bool {
-		return !slices.Contains([]string{"concatenation", "batch variables", "backticks", "replacement", "format operator"}, step)
+		return !slices.Contains([]string{"concatenation", "batch variables", "backticks", "replacement", "format operator", unfold.StepJoining, unfold.StepHanding}, step)
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"tribunal/shared/code/effect"
 	"tribunal/shared/coverage"
 	"tribunal/shared/detect/traitbook"
 	"tribunal/shared/ioc"
@@ -27,13 +28,15 @@ const (
 // findings gathers the Facts of one output.
 type findings struct {
 	tools.Facts
-	book  *traitbook.Book
-	shown int
+	file    *tools.File
+	book    *traitbook.Book
+	effects []effect.Effect
+	shown   int
 	// examined counts the bytes that the patterns of commands have read.
 	examined int64
 }
 
-func newFindings(file *tools.File) findings { return findings{book: file.Vocabulary()} }
+func newFindings(file *tools.File) findings { return findings{file: file, book: file.Vocabulary()} }
 
 // facts ends the gathering. The summary is made of a subject and the parts that apply.
 func (f *findings) facts(subject string, parts ...string) tools.Facts {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"tribunal/shared/code/effect"
 	"tribunal/shared/coverage"
 	"tribunal/shared/formats/ole"
 	"tribunal/shared/formats/ooxml"
@@ -27,6 +28,7 @@ type Office struct {
 	MacroSheets []string             `json:"macro_sheets,omitempty"`
 	Formulas    string               `json:"macro_formulas,omitempty"`
 	Decoded     []Layer              `json:"decoded,omitempty"`
+	Effects     []effect.Effect      `json:"effects,omitempty"`
 	Fields      []string             `json:"fields,omitempty"`
 	External    []ooxml.Relationship `json:"external_links,omitempty"`
 	Embedded    []string             `json:"embedded_objects,omitempty"`
@@ -50,7 +52,7 @@ type officeReader struct {
 func officeTool() tools.Tool {
 	return tools.New(tools.Spec{
 		Name:        "office_info",
-		Version:     "2",
+		Version:     "3",
 		Description: "An Office document's VBA source, Excel 4 macros, DDE, fields, external links and templates, embedded objects and encryption.",
 		FileTypes:   []string{"ooxml", "ole"},
 	}, readOffice)
@@ -72,6 +74,7 @@ func readOffice(_ context.Context, file *tools.File, _ tools.NoArgs) (Office, er
 	}
 	r.readMacros()
 	out := r.out
+	out.Effects = r.effects
 	out.Facts = r.facts(cmp.Or(file.Description, "An Office document"), cmp.Or(counted(len(out.Macros), "VBA module"), "no VBA source"),
 		counted(len(out.MacroSheets), "Excel 4 macro sheet"), counted(len(out.External), "external link"), counted(len(out.Embedded), "embedded object"))
 	out.Macros, out.External = listed(out.Macros), listed(out.External)

@@ -5,6 +5,8 @@ import (
 	"context"
 	"strings"
 
+	"tribunal/shared/code/effect"
+	"tribunal/shared/code/unfold"
 	"tribunal/shared/coverage"
 	"tribunal/shared/formats/html"
 	"tribunal/shared/formats/script"
@@ -16,20 +18,21 @@ import (
 // Page is the output of `html_info`.
 type Page struct {
 	tools.Facts
-	Title         string      `json:"title,omitempty"`
-	Forms         []html.Form `json:"forms,omitempty"`
-	Script        string      `json:"script,omitempty"`
-	Decoded       []Layer     `json:"decoded,omitempty"`
-	ScriptSources []string    `json:"script_sources,omitempty"`
-	Frames        []string    `json:"frames,omitempty"`
-	Links         []string    `json:"links_not_visited,omitempty"`
-	Text          string      `json:"text,omitempty"`
+	Title         string          `json:"title,omitempty"`
+	Forms         []html.Form     `json:"forms,omitempty"`
+	Script        string          `json:"script,omitempty"`
+	Decoded       []Layer         `json:"decoded,omitempty"`
+	Effects       []effect.Effect `json:"effects,omitempty"`
+	ScriptSources []string        `json:"script_sources,omitempty"`
+	Frames        []string        `json:"frames,omitempty"`
+	Links         []string        `json:"links_not_visited,omitempty"`
+	Text          string          `json:"text,omitempty"`
 }
 
 func pageTool() tools.Tool {
 	return tools.New(tools.Spec{
 		Name:        "html_info",
-		Version:     "2",
+		Version:     "3",
 		Description: "An HTML, HTA or SVG file's scripts and their decoded layers, smuggled files, credential forms, redirects and links.",
 		FileTypes:   []string{"html", "svg"},
 	}, readPage)
@@ -58,6 +61,7 @@ func readPage(_ context.Context, file *tools.File, _ tools.NoArgs) (Page, error)
 		}
 	}
 	out.Decoded = f.layers(nil, decoding, "")
+	out.Effects = f.effects
 	out.Facts = f.facts(cmp.Or(file.Description, "A page"), counted(len(page.Scripts), "inline script"), counted(len(page.Forms), "form"),
 		counted(len(out.Links), "unvisited link"), counted(len(decoding.Layers), "decoded layer"), counted(len(decoding.Files), "encoded file"))
 	out.Links = shortened(out.Links)
@@ -66,8 +70,7 @@ func readPage(_ context.Context, file *tools.File, _ tools.NoArgs) (Page, error)
 
 // readMarkup reads a page, its code, and the pages that its code would write.
 func (f *findings) readMarkup(source string, page *html.Document, where string) script.Decoding {
-	language := cmp.Or(when(page.HasVBScript, "vbscript"), "javascript")
-	decoding := f.readCode(page.WithScripts(source), language, where)
+	decoding := f.readCode(page.WithScripts(source), unfold.Page, where)
 	f.readElements(page, where)
 	f.readConcepts(where, append([]string{page.Title, page.Text}, page.Fields...)...)
 	for _, layer := range decoding.Layers {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"tribunal/shared/code/effect"
 	"tribunal/shared/formats/archive"
 	"tribunal/shared/formats/pdf"
 	"tribunal/shared/text"
@@ -17,16 +18,17 @@ import (
 // PDF is the output of `pdf_info`.
 type PDF struct {
 	tools.Facts
-	Version     string       `json:"version,omitempty"`
-	Title       string       `json:"title,omitempty"`
-	Author      string       `json:"author,omitempty"`
-	Producer    string       `json:"producer,omitempty"`
-	Pages       int          `json:"pages"`
-	Objects     int          `json:"objects"`
-	Actions     []PDFAction  `json:"actions,omitempty"`
-	Decoded     []Layer      `json:"decoded,omitempty"`
-	Attachments []Attachment `json:"attachments,omitempty"`
-	Links       []string     `json:"links_not_visited,omitempty"`
+	Version     string          `json:"version,omitempty"`
+	Title       string          `json:"title,omitempty"`
+	Author      string          `json:"author,omitempty"`
+	Producer    string          `json:"producer,omitempty"`
+	Pages       int             `json:"pages"`
+	Objects     int             `json:"objects"`
+	Actions     []PDFAction     `json:"actions,omitempty"`
+	Decoded     []Layer         `json:"decoded,omitempty"`
+	Effects     []effect.Effect `json:"effects,omitempty"`
+	Attachments []Attachment    `json:"attachments,omitempty"`
+	Links       []string        `json:"links_not_visited,omitempty"`
 }
 
 // PDFAction is an action other than a link.
@@ -39,7 +41,7 @@ type PDFAction struct {
 func pdfTool() tools.Tool {
 	return tools.New(tools.Spec{
 		Name:        "pdf_info",
-		Version:     "2",
+		Version:     "3",
 		Description: "A PDF's actions, JavaScript, attachments and links, also from object streams and from damaged or encrypted files.",
 		FileTypes:   []string{"pdf"},
 		Uses:        []tools.Source{tools.Passwords},
@@ -82,6 +84,7 @@ func readPDF(_ context.Context, file *tools.File, _ tools.NoArgs) (PDF, error) {
 		f.trait("pdf.attachment", "", attachment.Name)
 	}
 	out.Decoded = f.layers(nil, decoding, "action")
+	out.Effects = f.effects
 	out.Facts = f.facts(cmp.Or(when(document.Locked, "A locked PDF"), "A PDF"), counted(out.Pages, "page"),
 		counted(len(document.Actions)-len(out.Links), "action"), counted(len(out.Links), "unvisited link"), counted(len(document.Attachments), "attachment"))
 	out.Links = shortened(out.Links)

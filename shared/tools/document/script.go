@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"tribunal/shared/code/effect"
 	"tribunal/shared/code/launcher"
 	"tribunal/shared/formats/filetype"
 	"tribunal/shared/formats/script"
@@ -20,8 +21,9 @@ const (
 // Script is the output of `script_info`.
 type Script struct {
 	tools.Facts
-	Lines   int     `json:"lines"`
-	Decoded []Layer `json:"decoded,omitempty"`
+	Lines   int             `json:"lines"`
+	Decoded []Layer         `json:"decoded,omitempty"`
+	Effects []effect.Effect `json:"effects,omitempty"`
 	// Launcher is what the file makes the system do, if it is one of settings.
 	Launcher *launcher.Launcher `json:"launcher,omitempty"`
 	Source   string             `json:"source"`
@@ -31,8 +33,8 @@ func scriptTool() tools.Tool {
 	return tools.New(tools.Spec{
 		Name:    "script_info",
 		Version: "3",
-		Description: "A script's source, the layers that static decoding reveals, and the commands and addresses in them. " +
-			"For a launcher such as a .reg, .rdp or .desktop file, what opening it does. Nothing is run.",
+		Description: "A script's source, the layers that static decoding and a closed interpreter reveal, what it would do, and the commands and addresses in them. " +
+			"For a launcher such as a .reg, .rdp or .desktop file, what opening it does. Nothing of it runs on the machine.",
 		FileTypes: []string{"powershell", "javascript", "vbscript", "batch", "shell", "python", "text", "xml"},
 	}, func(_ context.Context, file *tools.File, _ tools.NoArgs) (Script, error) {
 		f := newFindings(file)
@@ -53,6 +55,7 @@ func scriptTool() tools.Tool {
 		out := Script{Lines: strings.Count(strings.TrimSuffix(source, "\n"), "\n") + 1, Source: f.show(source)}
 		out.Decoded = f.layers(launched, decoding, "")
 		out.Launcher = launches
+		out.Effects = f.effects
 		out.Facts = f.facts(subject, counted(out.Lines, "line"), counted(len(decoding.Layers), "decoded layer"),
 			counted(len(decoding.Files), "encoded file"))
 		return out, nil

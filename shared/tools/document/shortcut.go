@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"tribunal/shared/code/effect"
 	"tribunal/shared/coverage"
 	"tribunal/shared/formats/lnk"
 	"tribunal/shared/text"
@@ -24,13 +25,14 @@ const (
 type Shortcut struct {
 	tools.Facts
 	lnk.Shortcut
-	Decoded []Layer `json:"decoded,omitempty"`
+	Decoded []Layer         `json:"decoded,omitempty"`
+	Effects []effect.Effect `json:"effects,omitempty"`
 }
 
 func shortcutTool() tools.Tool {
 	return tools.New(tools.Spec{
 		Name:        "lnk_info",
-		Version:     "2",
+		Version:     "3",
 		Description: "What a Windows shortcut starts, with its decoded arguments, its icon, the machine that made it and any appended data.",
 		FileTypes:   []string{"lnk"},
 	}, readShortcut)
@@ -67,6 +69,7 @@ func readShortcut(_ context.Context, file *tools.File, _ tools.NoArgs) (Shortcut
 		f.trait("lnk.appended_data", fmt.Sprintf("offset %#x", link.End), fmt.Sprintf("%d bytes", appended))
 	}
 	out := Shortcut{Shortcut: *link, Decoded: f.layers(nil, decoding, "arguments")}
+	out.Effects = f.effects
 	out.Facts = f.facts(fmt.Sprintf("A shortcut to %q", printable.Clip(link.Target, 160)), when(arguments != "", "arguments"), counted(len(out.Decoded), "decoded layer"))
 	return out, nil
 }
