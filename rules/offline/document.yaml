@@ -516,7 +516,7 @@
 - id: link-to-program
   analyst: static
   all: [link.to_program]
-  file_types: [pdf, ooxml, ole, rtf, eml, msg, svg]
+  file_types: [pdf, ooxml, ole, rtf, eml, msg, svg, text]
   claim: "A link leads the user straight to a program, a script or a disc image: {values}."
   technique: T1204.001
   confidence: 0.7
@@ -539,7 +539,7 @@
 - id: link-to-share
   analyst: static
   all: [link.to_remote_share]
-  file_types: [pdf, ooxml, ole, rtf, eml, msg, lnk]
+  file_types: [pdf, ooxml, ole, rtf, eml, msg, lnk, text]
   claim: "The file refers to a remote SMB share, which can force Windows to authenticate to it: {values}."
   technique: T1187
   confidence: 0.7
@@ -562,7 +562,7 @@
 - id: link-protocol-handler
   analyst: static
   all: [link.protocol_handler]
-  file_types: [pdf, ooxml, ole, rtf, eml, msg]
+  file_types: [pdf, ooxml, ole, rtf, eml, msg, text]
   claim: "A link starts a Windows protocol handler that attacks have used to run code: {values}."
   confidence: 0.8
   weight: 3

@@ -1,36 +1,32 @@
 package pdf
 
-import "tribunal/shared/coverage"
+import (
+	"tribunal/shared/coverage"
+	"tribunal/shared/formats/drawing"
+)
 
 const (
 	maxOperands = 1 << 18
-	// smallForm is the size of a form that may be one letter, and so is read each time that it is drawn.
+	// smallForm is the size of a form that may be one letter or one module of a QR code, and so is read each time that it is drawn.
 	smallForm = 256
 	formCost  = 1024
 )
 
-// matrix maps (x, y) to (x·m[0] + y·m[2] + m[4], x·m[1] + y·m[3] + m[5]).
-type matrix [6]float64
+type matrix = drawing.Matrix
 
 var identity = matrix{1, 0, 0, 1, 0, 0}
 
-func (m matrix) then(n matrix) matrix {
-	// The conversions stop a processor from fusing the steps, so that all give the same text.
-	x := func(a, b float64) float64 { return float64(a*n[0]) + float64(b*n[2]) }
-	y := func(a, b float64) float64 { return float64(a*n[1]) + float64(b*n[3]) }
-	return matrix{x(m[0], m[1]), y(m[0], m[1]), x(m[2], m[3]), y(m[2], m[3]), x(m[4], m[5]) + n[4], y(m[4], m[5]) + n[5]}
-}
-
 func shift(x, y float64) matrix { return matrix{1, 0, 0, 1, x, y} }
 
-// style is the part of the graphics state that places text.
+// style is the part of the graphics state that places text and paints paths.
 type style struct {
+	pen
 	transform                                          matrix
 	font                                               *font
 	size, letterSpacing, wordSpacing, stretch, leading float64
 }
 
-var firstStyle = style{transform: identity, size: 1, stretch: 1}
+var firstStyle = style{pen: pen{lineWidth: 1}, transform: identity, size: 1, stretch: 1}
 
 // operand keeps a number out of an interface, since drawings have millions.
 type operand struct {
@@ -50,6 +46,7 @@ type painter struct {
 	cursor, lineStart matrix
 	operands          []operand
 	depth             int
+	path              drawing.Path
 }
 
 func (t *typesetter) painter(resources dictionary, inherited style, depth int) *painter {
@@ -74,7 +71,11 @@ func (p *painter) run(s *stream, content []byte) {
 				continue
 			}
 			if string(token) == "BI" {
-				images = append(images, l.inlineImage(p.resources))
+				image := l.inlineImage(p.resources)
+				images = append(images, image)
+				if steps, ok := p.steps(image.dictionary); ok && !isKnown {
+					p.renderImage(image.dictionary, content[image.start:image.end], steps)
+				}
 			}
 			p.apply(token)
 			p.operands = p.operands[:0]
@@ -138,7 +139,7 @@ func (p *painter) apply(operator []byte) {
 			p.style, p.saved = p.saved[top], p.saved[:top]
 		}
 	case "cm":
-		p.transform = p.matrix().then(p.transform)
+		p.transform = p.matrix().Then(p.transform)
 	case "gs":
 		if choice := p.list(p.dictionary(p.resource("ExtGState", last))["Font"]); len(choice) == 2 {
 			p.font, p.size = p.fontOf(choice[0]), p.real(choice[1])
@@ -167,17 +168,21 @@ func (p *painter) apply(operator []byte) {
 		p.leading = -last.number
 		fallthrough
 	case "Td":
-		p.startLine(shift(p.last(1).number, last.number).then(p.lineStart))
+		p.startLine(shift(p.last(1).number, last.number).Then(p.lineStart))
 	case `"`:
 		p.wordSpacing, p.letterSpacing = p.last(2).number, p.last(1).number
 		fallthrough
 	case "T*", "'":
-		p.startLine(shift(0, -p.leading).then(p.lineStart))
+		p.startLine(shift(0, -p.leading).Then(p.lineStart))
 		p.show(last.value)
 	case "Tj", "TJ":
 		for _, item := range p.operands {
 			p.advance(-item.number / 1000 * p.size)
 			p.show(item.value)
+		}
+	default:
+		if p.canvas != nil {
+			p.draw(operator)
 		}
 	}
 }
@@ -186,9 +191,9 @@ func (p *painter) startLine(at matrix) { p.cursor, p.lineStart = at, at }
 
 func (p *painter) advance(distance float64) {
 	if p.font != nil && p.font.vertical {
-		p.cursor = shift(0, distance).then(p.cursor)
+		p.cursor = shift(0, distance).Then(p.cursor)
 	} else {
-		p.cursor = shift(distance*p.stretch, 0).then(p.cursor)
+		p.cursor = shift(distance*p.stretch, 0).Then(p.cursor)
 	}
 }
 
@@ -207,7 +212,7 @@ func (p *painter) form(value object) {
 	}
 	p.forms[s] = nil // also while it runs, so that it cannot draw itself
 	p.scanned -= formCost
-	inner, placed := p.painter(p.resources, p.style, p.depth+1), p.placed
+	inner, drawn := p.painter(p.resources, p.style, p.depth+1), p.drawn()
 	if own := p.dictionary(s.dictionary["Resources"]); own != nil {
 		inner.resources = own
 	}
@@ -216,10 +221,10 @@ func (p *painter) form(value object) {
 		for i, number := range numbers {
 			own[i] = p.real(number)
 		}
-		inner.transform = own.then(p.transform)
+		inner.transform = own.Then(p.transform)
 	}
 	inner.run(s, content)
-	if len(content) <= smallForm && p.placed > placed {
+	if len(content) <= smallForm && p.drawn() > drawn {
 		p.forms[s] = content
 	}
 }

@@ -10,6 +10,8 @@ import (
 	"crypto/sha512"
 	"encoding/binary"
 	"slices"
+
+	"tribunal/shared/coverage"
 )
 
 const passwordPadding = "\x28\xbf\x4e\x5e\x4e\x75\x8a\x41\x64\x00\x4e\x56\xff\xfa\x01\x08\x2e\x2e\x00\xb6\xd0\x68\x3e\x80\x2f\x0c\xa9\xfe\x64\x53\x69\x7a"
@@ -44,8 +46,15 @@ func (f *file) unlock(passwords []string) {
 			return
 		}
 	}
-	f.Locked = true
+	if encrypts(d.streams) || encrypts(d.strings) {
+		f.Locked = true
+		return
+	}
+	// Only some streams are encrypted, as when a viewer asks for the password on opening an attachment.
+	f.cipher = d
 }
+
+func encrypts(method name) bool { return method != "" && method != "None" }
 
 func (f *file) legacyKey(settings dictionary, password string) []byte {
 	revision, length := f.integer(settings["R"]), min(max(f.integer(settings["Length"])/8, 5), md5.Size)
@@ -192,8 +201,14 @@ func (f *file) decrypted(s *stream, steps []step) []byte {
 	switch kind := f.name(s.dictionary["Type"]); {
 	case len(steps) > 0 && steps[0].filter == "Crypt":
 		method = f.cryptMethod(settings, steps[0].parameters["Name"])
+	case settings["EFF"] != nil && (kind == "EmbeddedFile" || f.attached[s]):
+		method = f.cryptMethod(settings, settings["EFF"])
 	case f.crossReferences[s], kind == "Metadata" && settings["EncryptMetadata"] == keyword("false"):
 		return s.raw
+	}
+	if f.cipher.key == nil && encrypts(method) {
+		f.Unread.Add(coverage.Locked, "an attachment or a stream in it is locked, and no password that was tried opens it")
+		return nil
 	}
 	return f.cipher.decrypt(method, s.number, s.generation, s.raw)
 }

@@ -48,6 +48,7 @@ type file struct {
 	unpacked map[*stream]bool
 	// crossReferences holds the streams that a trailer points to as its table. Only Walk looks for them.
 	crossReferences map[*stream]bool
+	attached        map[*stream]bool
 	cipher          *decrypter
 	// values, scanned and inflated are what is left of the budgets.
 	values, scanned         int

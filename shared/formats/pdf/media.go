@@ -5,12 +5,11 @@ import (
 	"encoding/binary"
 	"io"
 	"slices"
-
-	"golang.org/x/image/ccitt"
 )
 
 const (
-	maxSide = 1 << 20
+	maxSide      = 1 << 20
+	usualColumns = 1728
 	// maxCoded is how much of a font, a fax, a JBIG2 picture or a mesh is checked.
 	maxCoded = 64 << 20
 	// glyphMapBytes holds two bytes for each of a font's possible characters.
@@ -125,19 +124,15 @@ func (b byteByByte) Read(buffer []byte) (int, error) {
 
 // faxBytes decodes a fax, and returns the bytes that its rows took. It is zero if any row is missing.
 func (f *file) faxBytes(image, parameters dictionary, coded []byte) int {
-	const usualColumns, mostEndBytes = 1728, 10
+	const mostEndBytes = 10
 	columns, rows := f.bounded(parameters["Columns"], usualColumns, maxSide), f.bounded(image["Height"], 0, maxSide)
-	group := ccitt.Group3
-	if f.integer(parameters["K"]) < 0 {
-		group = ccitt.Group4
-	}
 	// Four pixels are about as much work as a byte of another filter.
 	f.inflated -= int64(columns) * int64(rows) / 4
 	if rows == 0 || !f.canInflate() {
 		return 0
 	}
 	input := bytes.NewReader(coded)
-	pixels := ccitt.NewReader(byteByByte{input}, ccitt.MSB, group, columns, rows, &ccitt.Options{Align: f.isTrue(parameters["EncodedByteAlign"])})
+	pixels := f.faxReader(byteByByte{input}, parameters, columns, rows)
 	if _, err := io.CopyN(io.Discard, pixels, int64((columns+7)/8)*int64(rows)); err != nil {
 		return 0
 	}

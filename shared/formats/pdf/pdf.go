@@ -59,8 +59,7 @@ type Attachment struct {
 
 type reader struct {
 	*file
-	actions  map[[2]string]bool
-	attached map[*stream]bool
+	actions map[[2]string]bool
 	// targets holds the scripts and addresses that are among the actions.
 	targets map[string]bool
 }
@@ -79,7 +78,8 @@ func read(data []byte, passwords []string) *reader {
 	if f.unlock(passwords); !f.Locked {
 		f.openObjectStreams()
 	}
-	r := &reader{f, map[[2]string]bool{}, map[*stream]bool{}, map[string]bool{}}
+	f.attached = map[*stream]bool{}
+	r := &reader{f, map[[2]string]bool{}, map[string]bool{}}
 	for _, item := range f.objects {
 		r.visit(item.value, item.number)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"tribunal/shared/coverage"
+	"tribunal/shared/formats/drawing"
 )
 
 const (
@@ -36,6 +37,8 @@ type typesetter struct {
 	// shown is the pages' text, and others is every other string.
 	shown, others bytes.Buffer
 	listed        map[string]bool
+	// canvas is nil when no pictures are wanted.
+	canvas *drawing.Canvas
 }
 
 func newTypesetter(f *file) *typesetter {
@@ -76,6 +79,9 @@ func (t *typesetter) readPages(pages []page, uses map[*stream]use) {
 func (t *typesetter) endPage() {
 	writeLines(&t.shown, t.marks)
 	t.marks, t.markBytes = t.marks[:0], 0
+	if t.canvas != nil {
+		t.canvas.Flush()
+	}
 }
 
 func (t *typesetter) hasRoom() bool {
@@ -137,7 +143,7 @@ func (p *painter) show(value object) {
 
 // place puts a glyph at the cursor.
 func (p *painter) place(g *glyph, width float64) {
-	at := p.cursor.then(p.transform)
+	at := p.cursor.Then(p.transform)
 	alongX, alongY, height := at[0]*p.stretch, at[1]*p.stretch, math.Hypot(at[2], at[3])
 	if p.font.vertical {
 		alongX, alongY, height = at[2], at[3], math.Hypot(at[0], at[1])

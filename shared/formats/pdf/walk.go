@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"tribunal/shared/coverage"
+	"tribunal/shared/formats/drawing"
 	"tribunal/shared/formats/extent"
 	"tribunal/shared/formats/layout"
 )
@@ -24,8 +25,9 @@ type walker struct {
 // Walk is Parse, and also hands over every part, one at a time so that memory stays bounded.
 // An error from visit ends the walk and is returned. A part's Content is valid only until visit returns.
 //
+// Unless pictures is nil, it is given each image, and each drawing that may be a QR code.
 // Attachments are not visited: they are in the Document. The streams of a locked file are claimed as coverage.Unread.
-func Walk(data []byte, passwords []string, visit func(layout.Part) error) (*Document, []layout.Claim, error) {
+func Walk(data []byte, passwords []string, pictures *drawing.Sink, visit func(layout.Part) error) (*Document, []layout.Claim, error) {
 	w := &walker{reader: read(data, passwords), visit: visit}
 	w.renewBudgets(len(data), maxInflated)
 	claims := w.claimSyntax(data)
@@ -41,6 +43,9 @@ func Walk(data []byte, passwords []string, visit func(layout.Part) error) (*Docu
 		}
 	}
 	w.typesetter = newTypesetter(w.file)
+	if pictures != nil {
+		w.typesetter.canvas = &drawing.Canvas{Sink: *pictures}
+	}
 	w.typesetter.readPages(pages, w.uses)
 	w.renewBudgets(len(data), min(leastStreamed+streamedPerByte*int64(len(data)), maxStreamed))
 	err := w.streams()
@@ -103,6 +108,9 @@ func (w *walker) stream(s *stream) error {
 		return w.visit(part)
 	}
 	data := w.decrypted(s, steps)
+	if w.uses[s] == imageUse {
+		w.typesetter.renderImage(s.dictionary, data, steps)
+	}
 	p := w.open(data, steps, allStages)
 	if w.uses[s] != unknownUse || w.unpacked[s] || w.crossReferences[s] {
 		part.Role = layout.Interpreted

@@ -64,7 +64,7 @@ func walk(t testing.TB, file string) (w walked) {
 			held[at] = true
 		}
 	}
-	document, claims, err := Walk([]byte(file), nil, func(part layout.Part) (err error) {
+	document, claims, err := Walk([]byte(file), nil, nil, func(part layout.Part) (err error) {
 		hold(part.Stored.Offset, part.Stored.End())
 		content := []byte(file[part.Stored.Offset:part.Stored.End()])
 		if part.Content != nil {
@@ -245,7 +245,7 @@ func TestPicturesMayExpandPastWhatParseAllows(t *testing.T) {
 	picture := streamOf("/Subtype/Image/Width 4096/Height 4096/ColorSpace/G/BitsPerComponent 8/Filter/Fl", deflate(strings.Repeat("\x00", 16<<20)))
 	file := onePage("/XObject<</A 5 0 R>>", "") + strings.Repeat("5 0 obj"+picture+" endobj\n", maxInflated>>24+1)
 	var pixels int64
-	document, _, err := Walk([]byte(file), nil, func(part layout.Part) error {
+	document, _, err := Walk([]byte(file), nil, nil, func(part layout.Part) error {
 		pixels += part.MediaBytes
 		return nil
 	})
@@ -264,7 +264,7 @@ func TestWalkStatesWhatItCannotRead(t *testing.T) {
 		"a bomb":            {onePage("", "", slices.Repeat([]string{bomb}, 40)...), coverage.Limit},
 		"endless operands":  {onePage("", strings.Repeat("1 ", maxOperands+1)), coverage.Limit},
 	} {
-		document, _, _ := Walk([]byte(c.file), nil, func(layout.Part) error { return nil })
+		document, _, _ := Walk([]byte(c.file), nil, nil, func(layout.Part) error { return nil })
 		if len(document.Unread) != 1 || document.Unread[0].Cause != c.cause {
 			t.Errorf("%s: %v", name, document.Unread)
 		}
@@ -273,7 +273,7 @@ func TestWalkStatesWhatItCannotRead(t *testing.T) {
 
 func TestAnErrorEndsTheWalk(t *testing.T) {
 	visits := 0
-	_, _, err := Walk([]byte(onePage("", "BT(a)Tj ET", streamOf("", "b"))), nil, func(layout.Part) error {
+	_, _, err := Walk([]byte(onePage("", "BT(a)Tj ET", streamOf("", "b"))), nil, nil, func(layout.Part) error {
 		visits++
 		return io.ErrShortWrite
 	})

@@ -39,6 +39,8 @@ type piece struct {
 	mediaBytes int64
 	// interpretedAs lists the types as which the holder's reader has read it. As any other it has its role.
 	interpretedAs string
+	// subtype is that of prose which is not a document's own words.
+	subtype string
 	// isGuess is set for a stream whose signature chance can make. If it ends in damage and holds no file, it was none.
 	isGuess bool
 }

@@ -25,7 +25,8 @@ func documentReaders() []reader {
 }
 
 func (t *tree) readPDF(n *node) error {
-	document, claims, err := pdf.Walk(t.load(n, pdf.MaxSize), values(n.passwords), func(part layout.Part) error {
+	codes := t.newCodeSearch()
+	document, claims, err := pdf.Walk(t.load(n, pdf.MaxSize), values(n.passwords), &codes.Sink, func(part layout.Part) error {
 		if part.Role == layout.Prose {
 			part.Content = io.MultiReader(part.Content, strings.NewReader("\n"))
 		}
@@ -46,7 +47,7 @@ func (t *tree) readPDF(n *node) error {
 			return err
 		}
 	}
-	return nil
+	return t.visitCodes(n, codes)
 }
 
 func (t *tree) readRichText(n *node) error {

@@ -1,6 +1,7 @@
 package container
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,21 +12,23 @@ import (
 	"tribunal/shared/formats/filetype"
 	"tribunal/shared/sample"
 	"tribunal/shared/tools"
+	"tribunal/shared/tools/document"
 )
 
 const maxListed = 1000
 
 type tree struct {
 	Unpacked
-	ctx     context.Context
-	limits  limits
-	readers []reader
-	spool   *spool
-	root    *node
-	scanner scanner
-	choice  choice
-	wrapper wrapper
-	account account
+	ctx      context.Context
+	limits   limits
+	readers  []reader
+	spool    *spool
+	root     *node
+	scanner  scanner
+	choice   choice
+	wrapper  wrapper
+	account  account
+	pictures *pictures
 	// seen holds how each digest has been read, since a name or a role can make more of the same bytes.
 	seen map[string][]reading
 	// examined counts pieces, listed or not.
@@ -57,7 +60,7 @@ var errStop = errors.New("stopped")
 
 // open has a file's reader claim what it can, and takes the rest down the one path for leftovers.
 func (t *tree) open(n *node) {
-	for _, step := range []func(*node) error{t.readFormat, t.visitComputed, t.carveOut, t.visitLeftovers, t.readStrings} {
+	for _, step := range []func(*node) error{t.readFormat, t.visitComputed, t.carveOut, t.visitLeftovers, t.readStrings, t.searchPictures} {
 		err := step(n)
 		if err == nil {
 			continue
@@ -150,7 +153,7 @@ func identify(p piece, content *spooled) sample.Identity {
 	case p.mediaBytes > 0:
 		return sample.Identity{FileType: sample.Unknown, Platform: sample.Neutral, Description: "pixels or samples"}
 	case p.role == prose:
-		return sample.Identity{FileType: "text", Platform: sample.Neutral, MIME: "text/plain", Description: "a document's text"}
+		return sample.Identity{FileType: "text", Subtype: cmp.Or(p.subtype, document.ProseSubtype), Platform: sample.Neutral, MIME: "text/plain", Description: "a document's text"}
 	case p.role == member:
 		return filetype.Proposed(filetype.Identify(content, content.size), extensionOf(p.Name))
 	}
