@@ -59,3 +59,20 @@ func ReadCompiled(data []byte) (module *Code, end int, err error) {
 	module, _ = value.(*Code)
 	return module, version.HeaderSize() + size, err
 }
+
+// Header returns a header that makes a .pyc file of marshalled code, given the magic of the Python that wrote it.
+func Header(magic []byte) []byte {
+	version, _ := VersionOf(magic)
+	header := make([]byte, version.HeaderSize())
+	copy(header, magic)
+	return header
+}
+
+// Magic returns four bytes that VersionOf takes for the version.
+func (v Version) Magic() []byte {
+	number := map[Version]int{206: 62161, 207: 62211, 303: 3230, 304: 3310, 305: 3351, 306: 3379, 307: 3394, 308: 3413, 309: 3425, 310: 3439}[v]
+	if number == 0 {
+		number = 2900 + 50*(int(v)-300)
+	}
+	return append(binary.LittleEndian.AppendUint16(nil, uint16(number)), "\r\n"...)
+}
