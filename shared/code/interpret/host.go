@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"tribunal/shared/code/effect"
+	"tribunal/shared/code/interpret/pure"
 	"tribunal/shared/coverage"
 	"tribunal/shared/text"
 )
@@ -100,7 +101,7 @@ func (m *Machine) Load(via string, image Value) Unknown {
 		m.Scan(len(data))
 		m.AddPiece(via, data)
 	}
-	return m.do(effect.Effect{Kind: effect.Loads, Via: via}, Like("", image), nil)
+	return m.Do(effect.Loads, via, "", Derived(image))
 }
 
 // maxSearched bounds the bytes of source that are searched for texts which it already shows.
@@ -193,6 +194,9 @@ func (m *Machine) file(path Value) *file {
 
 // WriteFile records that text or bytes are written to a path. The code can read them back, and Finish makes them a piece.
 func (m *Machine) WriteFile(via string, path, content Value, appends bool) {
+	if array, is := content.(*Bytes); is && array.Taint != nil {
+		content = *array.Taint
+	}
 	data, isBytes := BytesOf(content)
 	if !isBytes && Text(content) != effect.Unknown {
 		data = []byte(Text(content))
@@ -217,9 +221,15 @@ func (m *Machine) WriteFile(via string, path, content Value, appends bool) {
 	f.unknown = f.unknown || IsUnknown(content)
 }
 
+// OwnPath stands for the path of the script itself, which may keep its payload in its comments.
+const OwnPath = "%SCRIPT%"
+
 // ReadFile records that a path is read. It returns the *Bytes that the code itself wrote there, or an Unknown.
 func (m *Machine) ReadFile(via string, path Value) Value {
 	result := m.Do(effect.Reads, via, path)
+	if Text(path) == OwnPath && m.source != "" {
+		return m.NewBytes([]byte(m.source))
+	}
 	if f := m.file(path); f != nil && !f.unknown && f.path != effect.Unknown {
 		return m.NewBytes(bytes.Clone(f.data))
 	}
@@ -329,4 +339,43 @@ func (m *Machine) Expand(v Value) Value {
 	}
 	joined := m.Join(parts, "")
 	return Like(Text(joined), joined, v)
+}
+
+// Decode turns bytes into text. Anything else gives an unknown value.
+func (m *Machine) Decode(charset pure.Charset, v Value) Value {
+	data, known := BytesOf(v)
+	if !known {
+		return Derived(v)
+	}
+	s := m.NewText(charset.Decode(data))
+	m.sawText(s)
+	return s
+}
+
+// Encode turns text into bytes. Of a text that is partly unknown, the rest is kept among the texts.
+func (m *Machine) Encode(charset pure.Charset, v Value) Value {
+	if IsUnknown(v) {
+		m.Saw(v)
+		return Derived(v)
+	}
+	return m.NewBytes(charset.Encode(Text(v)))
+}
+
+// Download records that an address is fetched into a file.
+func (m *Machine) Download(via string, address, path Value) {
+	m.WriteFile(via, path, m.Do(effect.Fetches, via, address), false)
+}
+
+// CommandLine joins a program and its arguments.
+func (m *Machine) CommandLine(program, arguments Value) Value {
+	if items, isList := arguments.(*List); isList {
+		arguments = m.Join(items.Items, " ")
+	}
+	if Text(arguments) == "" {
+		return program
+	}
+	if name := Text(program); strings.Contains(name, `\`) && strings.Contains(name, " ") && name[0] != '"' {
+		program = Like(`"`+name+`"`, program)
+	}
+	return m.Join([]Value{program, arguments}, " ")
 }

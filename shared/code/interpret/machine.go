@@ -2,6 +2,7 @@ package interpret
 
 import (
 	"fmt"
+	"regexp"
 	"runtime"
 	"strings"
 
@@ -38,6 +39,7 @@ type Machine struct {
 	files    []*file
 	settings Map
 	searched int
+	patterns map[string]*regexp.Regexp
 
 	builders [4]strings.Builder
 	builder  int
@@ -167,6 +169,9 @@ func (m *Machine) Items(v Value) ([]Value, bool) {
 		items := m.NewList(len(v.Data)).Items
 		for i, b := range v.Data {
 			items[i] = int64(b)
+			if v.Taint != nil {
+				items[i] = *v.Taint
+			}
 		}
 		return items, true
 	}
@@ -258,6 +263,21 @@ func (m *Machine) Replace(s, old, with string, count int, ignoreCase bool) strin
 	m.Step(len(parts) / 8)
 	m.AllocEach(len(parts)-1, len(with))
 	return m.NewText(strings.Join(parts, with))
+}
+
+// Compile returns a regular expression in Go's syntax, or nil if it is not valid.
+func (m *Machine) Compile(pattern string) *regexp.Regexp {
+	compiled, known := m.patterns[pattern]
+	if !known {
+		m.Step(100 + 10*len(pattern))
+		m.Alloc(4096 + 256*len(pattern) + strings.Count(pattern, "{")<<15)
+		compiled, _ = regexp.Compile(pattern)
+		if m.patterns == nil {
+			m.patterns = map[string]*regexp.Regexp{}
+		}
+		m.patterns[pattern] = compiled
+	}
+	return compiled
 }
 
 // Like returns a text that was made from values. If one of them is unknown, so is the result.

@@ -17,7 +17,24 @@ type Value = any
 type Char uint16
 
 // Bytes is an array of bytes.
-type Bytes struct{ Data []byte }
+type Bytes struct {
+	Data []byte
+	// Taint is set once something unknown was written to it. Then none of its bytes is known.
+	Taint *Unknown
+}
+
+// Spoil says that unknown values were written to the array.
+func (b *Bytes) Spoil(values ...Value) {
+	b.Taint = &Unknown{From: union(b.Sources(), Sources(values...))}
+}
+
+// Sources lists the effects whose results were written to the array.
+func (b *Bytes) Sources() []int {
+	if b.Taint == nil {
+		return nil
+	}
+	return b.Taint.From
+}
 
 // List is an array, or a list that can grow.
 type List struct{ Items []Value }
@@ -211,7 +228,7 @@ func Float(v Value) (float64, bool) {
 func BytesOf(v Value) ([]byte, bool) {
 	switch v := v.(type) {
 	case *Bytes:
-		return v.Data, true
+		return v.Data, v.Taint == nil
 	case *List:
 		data := make([]byte, len(v.Items))
 		for i, item := range v.Items {
@@ -278,4 +295,12 @@ func (t *Map) Remove(m *Machine, key Value) {
 			t.Put(m, kept, values[i])
 		}
 	}
+}
+
+// Whole returns a real number as an int64, if it is exactly one.
+func Whole(f float64) Value {
+	if f == math.Trunc(f) && math.Abs(f) < 1<<53 {
+		return int64(f)
+	}
+	return f
 }
