@@ -5,8 +5,10 @@ stack: Tribunal
 # A Bedrock model or inference profile, `openai:<name>` with base_url, or `offline`.
 # Newer Claude models may block malware analysis until you enrol: see docs/models.md before you change this.
 model: bedrock:global.anthropic.claude-sonnet-4-6
-# The team of a dropped file, unless its folder names another. `screen` calls the model only when the offline agents raise a signal.
-team: screen
+# The team of a dropped file, unless its folder names another. `first_look` gives each file that can act one call to the small model,
+# and calls the whole team only on a signal, a gap or a doubt. `screen` leaves that call out.
+team: first_look
+first_look_model: bedrock:global.anthropic.claude-haiku-5-5
 tlp: amber
 
 budget:

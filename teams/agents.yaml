@@ -33,3 +33,5 @@ agents:
     tools: [attack_lookup]
   reporter:
     prompt: reporter.md
+  first_look:
+    prompt: first_look.md

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+
 	"tribunal/shared/detect/traitbook"
 
 	"github.com/spf13/cobra"
@@ -76,6 +77,7 @@ func addSettingsFlags(command *cobra.Command, settings *run.Settings, teamName *
 	set := command.Flags()
 	set.StringVar(teamName, "team", cmp.Or(os.Getenv("TRIBUNAL_TEAM"), team.Default), "a team's name or file ($TRIBUNAL_TEAM)")
 	set.StringVar(&settings.Model, "model", cmp.Or(os.Getenv("TRIBUNAL_MODEL"), settings.Model), "offline, bedrock:ID, openai:NAME or replay:BUNDLE ($TRIBUNAL_MODEL)")
+	set.StringVar(&settings.FirstLookModel, "first-look-model", "", "a small model for the team first_look, in place of --model")
 	set.StringVar(&settings.BaseURL, "base-url", os.Getenv("OPENAI_BASE_URL"), "the server of an openai: model ($OPENAI_BASE_URL)")
 	set.StringVar(&settings.TLP, "tlp", settings.TLP, "the report's marking: "+strings.Join(run.TLPs, ", "))
 	set.Float64Var(&settings.Budget.Dollars, "max-dollars", settings.Budget.Dollars, "each run's budget in dollars; 0 for none")
@@ -163,7 +165,7 @@ func (l *local) prepare(ctx context.Context, flags analyzeFlags) (team.Team, run
 	if template.Inputs, err = flags.keep(ctx, l.Blobs, l.Home); err != nil || flags.recording != nil {
 		return t, template, err
 	}
-	for _, name := range t.Models(flags.Model) {
+	for _, name := range t.Models(flags.Chosen()) {
 		m, err := l.Models(ctx, template, name)
 		if err == nil {
 			_, err = m.Describe(ctx)

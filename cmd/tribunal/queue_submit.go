@@ -82,6 +82,7 @@ func (f *choiceFlags) configure(command *cobra.Command, c *connection, choices a
 		flag  string
 		apply func()
 	}{
+		{"first-look-model", func() { usual.FirstLookModel = own.FirstLookModel }},
 		{"base-url", func() { usual.BaseURL = own.BaseURL }},
 		{"max-dollars", func() { usual.Budget.Dollars = own.Budget.Dollars }},
 		{"max-tokens", func() { usual.Budget.Tokens = own.Budget.Tokens }},

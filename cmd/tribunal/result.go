@@ -127,6 +127,9 @@ func (r analysis) print(out io.Writer, ended run.Run, summary finished.Summary, 
 		field("Caution", plural.Count(unresolved, "finding")+" of the checks stayed unresolved; see the report's limitations")
 	}
 	field("Model", cmp.Or(r.Label, summary.Model+", "+describeSpend(r.Usage)))
+	if look := r.FirstLook; look != nil && look.Cleared {
+		field("First look", ioc.DefangText(look.Reason)+" ("+look.Model+", "+describeSpend(r.Usage)+")")
+	}
 	field("Report", r.Report)
 	field("Reviews", r.Reviews)
 }

@@ -98,10 +98,10 @@ type Job struct {
 	// Team is a built-in team's name, or the text of a team file.
 	Team string
 	// Model is by default Scripted if the pipeline has a Model, and else offline.
-	Model               string
-	SandboxReport, Pcap []byte
-	Passwords           []string
-	Budget              run.Budget
+	Model, FirstLookModel string
+	SandboxReport, Pcap   []byte
+	Passwords             []string
+	Budget                run.Budget
 }
 
 // Create stores a job as a run, and returns its id.
@@ -119,6 +119,7 @@ func (p *Pipeline) Create(job Job) string {
 		r.Model = Scripted
 	}
 	r.Model, r.Budget, r.Submitted.Name = cmp.Or(job.Model, r.Model), cmp.Or(job.Budget, r.Budget), cmp.Or(job.Name, "sample")
+	r.FirstLookModel = job.FirstLookModel
 	r.Submitted.SHA256, r.Submitted.Size, err = workspace.Keep(ctx, p.Blobs, bytes.NewReader(job.Bytes), run.SampleKey)
 	must(p.T, err)
 	for digest, content := range map[*string][]byte{&r.Inputs.SandboxReport: job.SandboxReport, &r.Inputs.Pcap: job.Pcap} {

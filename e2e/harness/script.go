@@ -17,8 +17,8 @@ import (
 // an agent with little to say would. It tells the roles apart by the prompt alone, so it also works
 // behind modeltest's Converse server, through Respond.
 type Script struct {
-	Analyst, Mediator, Rulings, Judge, Reporter, Question func(Turn) model.Response
-	Traits                                                model.Traits
+	Analyst, Mediator, Rulings, Judge, Reporter, Question, Look func(Turn) model.Response
+	Traits                                                      model.Traits
 
 	mu    sync.Mutex
 	turns []Turn
@@ -95,7 +95,7 @@ func (s *Script) Respond(request model.Request) model.Response {
 	s.mu.Unlock()
 	written := map[string]func(Turn) model.Response{
 		"file_claims": s.Analyst, "file_mediation": s.Mediator, "file_rulings": s.Rulings,
-		"file_verdict": s.Judge, "file_section": s.Reporter, "file_answer": s.Question,
+		"file_verdict": s.Judge, "file_section": s.Reporter, "file_answer": s.Question, "file_first_look": s.Look,
 	}[turn.Answer]
 	if written == nil {
 		return Plain(turn)

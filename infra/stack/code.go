@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
 	"tribunal/shared/detect/traitbook"
 
 	"tribunal/shared/model/prices"
@@ -95,7 +96,7 @@ func checkHome(config deployment.Config, home string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		models = append(models, found.Models(config.Model)...)
+		models = append(models, found.Models(config.Queue().Settings.Chosen())...)
 	}
 	slices.Sort(models)
 	return slices.Compact(models), nil

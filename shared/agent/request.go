@@ -115,6 +115,9 @@ func (c *conversation) request() model.Request {
 		{Text: prompt.Shared, CacheAfter: true},
 		{Text: prompt.Own, CacheAfter: !c.OneTurn},
 	}}}
+	if prompt.Shared == "" {
+		messages[0].Blocks = messages[0].Blocks[1:] // a service refuses a blank block
+	}
 	for i, turn := range c.Turns {
 		if turn.Reply.Reopened != nil {
 			continue

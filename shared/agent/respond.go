@@ -31,6 +31,8 @@ func (c *conversation) respond(ctx context.Context, said Said) (Reply, error) {
 	case said.Stop == model.StopRefused:
 		cause := fmt.Sprintf("the model refused: a content filter or guardrail stopped its answer (%s)", said.StopDetail)
 		return Reply{End: Refused, Cause: withRemedy(cause, said.Remedy)}, nil
+	case said.Stop == model.StopOverflow && c.OneCall:
+		return Reply{End: OutOfRoom, Cause: withRemedy("the prompt does not fit the model's context window", said.Remedy)}, nil
 	case said.Stop == model.StopOverflow:
 		return c.reopen(ctx, said.Remedy)
 	case said.Stop == model.StopUnknown:
@@ -45,7 +47,15 @@ func (c *conversation) respond(ctx context.Context, said Said) (Reply, error) {
 	if err != nil || reply.End != "" {
 		return reply, err
 	}
-	return c.press(ctx, reply)
+	switch {
+	case !c.OneCall:
+		return c.press(ctx, reply)
+	case reply.Attempt != nil:
+		reply.End = Answered
+	default:
+		reply.End, reply.Cause = NoAnswer, "the model's one turn held no readable call of "+c.Answer.Name
+	}
+	return reply, nil
 }
 
 func withRemedy(cause, remedy string) string {

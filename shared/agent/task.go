@@ -44,6 +44,8 @@ type Task struct {
 	MaxTurns int
 	// OneTurn marks a task that rarely takes a second turn, whose own part is therefore not worth caching.
 	OneTurn bool
+	// OneCall ends the conversation after its first turn, whatever that holds.
+	OneCall bool
 	// Notices are the loop's own words, by name.
 	Notices func(name string) string
 	// Budget says how near the run is to its budget.

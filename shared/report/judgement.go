@@ -34,6 +34,15 @@ type Headline struct {
 	// RulesFound and Withheld stand only where there is no verdict. Neither is one.
 	RulesFound *RulesFound `json:"rules_found,omitempty"`
 	Withheld   *Withheld   `json:"withheld,omitempty"`
+	// FirstLook is set when one cleared the file.
+	FirstLook *FirstLook `json:"first_look,omitempty"`
+	Support
+}
+
+// FirstLook is the reason for which a model cleared the file.
+type FirstLook struct {
+	Model  string `json:"model"`
+	Reason string `json:"reason"`
 	Support
 }
 
@@ -84,6 +93,9 @@ func (c *composer) headline() Headline {
 	h := Headline{
 		Title: v.Title(), Verdict: v.Verdict, Reason: v.Reason, Confidence: v.Confidence, Severity: v.Severity, Category: v.Category,
 		Rationale: v.Rationale, Advice: v.Advice, NotSeen: v.NotSeen, OnlyGaps: v.OnlyGaps, Support: c.cite(v.Evidence, literal.In(v.Rationale)...),
+	}
+	if look := v.FirstLook; look != nil && look.Cleared {
+		h.FirstLook = &FirstLook{look.Model, look.Reason, c.cite(look.Evidence, literal.In(look.Reason)...)}
 	}
 	h.Findings = c.unresolved("verdict", "confidence", "severity", "category", "rationale", "advice", "evidence")
 	if v.Model == model.Offline && len(v.Gaps) > 0 {

@@ -100,6 +100,8 @@ func (r Run) Wrapped() bool { return r.Sample.SHA256 != r.Submitted.SHA256 }
 type Settings struct {
 	// Model is used by every agent that does not name its own.
 	Model string `json:"model"`
+	// FirstLookModel takes a team's first look, in place of Model.
+	FirstLookModel string `json:"first_look_model,omitempty"`
 	// BaseURL is the server of openai: models.
 	BaseURL string `json:"base_url,omitempty"`
 	Budget  Budget `json:"budget"`
@@ -162,7 +164,7 @@ type Outcome struct {
 	Family     string          `json:"family,omitempty"`
 	Techniques []string        `json:"techniques,omitempty"`
 	Indicators []ioc.Indicator `json:"indicators,omitempty"`
-	// Label is set when no language model took part: LabelOffline or LabelScreened.
+	// Label is set when rule-based agents stated the verdict: LabelOffline, LabelScreened or LabelFirstLook.
 	Label string `json:"label,omitempty"`
 	// Unseen says which parts of the file were not examined.
 	Unseen []string `json:"unseen,omitempty"`
@@ -178,10 +180,11 @@ type Outcome struct {
 	Spend      Spend               `json:"spend"`
 }
 
-// The labels of a run in which no language model took part.
+// The labels of a run whose verdict rule-based agents stated.
 const (
-	LabelOffline  = "no language model"
-	LabelScreened = "screened, no language model"
+	LabelOffline   = "no language model"
+	LabelScreened  = "screened, no language model"
+	LabelFirstLook = "screened, cleared by a language model at first look"
 )
 
 // NewID returns an id that sorts by time, and is a valid execution name.

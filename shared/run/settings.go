@@ -8,10 +8,16 @@ import (
 	"strings"
 
 	"tribunal/shared/model"
+	"tribunal/shared/run/team"
 )
 
 // TLPs lists the markings of a report.
 var TLPs = []string{"clear", "green", "amber", "amber+strict", "red"}
+
+// Chosen returns the models for a team to take.
+func (s Settings) Chosen() team.Chosen {
+	return team.Chosen{Main: s.Model, FirstLook: s.FirstLookModel}
+}
 
 // Checked returns the settings in their usual spelling, or says which is wrong.
 func (s Settings) Checked() (Settings, error) {
@@ -20,6 +26,12 @@ func (s Settings) Checked() (Settings, error) {
 		return s, err
 	}
 	s.Model = spec.String()
+	if s.FirstLookModel != "" {
+		if spec, err = model.ParseSpec(s.FirstLookModel); err != nil {
+			return s, fmt.Errorf("the first look's model: %w", err)
+		}
+		s.FirstLookModel = spec.String()
+	}
 	s.TLP = strings.Replace(strings.TrimPrefix(strings.ToLower(strings.TrimSpace(s.TLP)), "tlp:"), "white", "clear", 1)
 	if !slices.Contains(TLPs, s.TLP) {
 		return s, fmt.Errorf("%q is no TLP marking; use %s", s.TLP, strings.Join(TLPs, ", "))

@@ -71,6 +71,8 @@ type Tree struct {
 	Children []sample.Sample `json:"children,omitempty"`
 	// Wrapped is the digest of the one child that stands for the whole, when an archive merely wraps it.
 	Wrapped string `json:"wrapped,omitempty"`
+	// PassedOver counts the files that can act or that hold an address, and for which no pack was left. unpack has scanned them.
+	PassedOver int `json:"passed_over,omitempty"`
 	// Account says what became of every byte. It is absent from the entries of format 1.
 	Account *coverage.Account `json:"account,omitempty"`
 	// Held is every distinct file inside, listed or not, by which a purge finds the files that hold a sample.

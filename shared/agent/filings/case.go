@@ -114,6 +114,8 @@ func (c Case) Superseded(result Result) bool {
 	case Verdict:
 		judge, _ := c.lastJudge()
 		return judge.Speaker != result.Speaker
+	case Look:
+		return result.Look == nil || !result.Look.Cleared
 	case Section:
 		stage, _ := c.reportStage()
 		return stage.Key != result.Stage
@@ -138,6 +140,16 @@ func (c Case) Verdict() verdict.Published {
 		}
 	}
 	return verdict.None("no judge sat: the team has no verdict stage")
+}
+
+// Look returns the last first look, if it filed an answer.
+func (c Case) Look() *verdict.Look {
+	for _, result := range slices.Backward(c.Results) {
+		if result.Role == Look {
+			return result.Look
+		}
+	}
+	return nil
 }
 
 // Debate returns the record of the last debate.

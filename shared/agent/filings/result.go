@@ -29,6 +29,7 @@ const (
 	Rulings   Role = "rulings"
 	Verdict   Role = "verdict"
 	Section   Role = "section"
+	Look      Role = "first_look"
 )
 
 // RulingsPart is the Part of the mediator's conversation at the round limit.
@@ -46,6 +47,7 @@ type Result struct {
 	Rulings   *debate.Rulings        `json:"rulings,omitempty"`
 	Verdict   *verdict.Published     `json:"verdict,omitempty"`
 	Section   *reportsection.Section `json:"section,omitempty"`
+	Look      *verdict.Look          `json:"first_look,omitempty"`
 }
 
 const resultPrefix = "result#"

@@ -16,6 +16,8 @@ const (
 	PackBlock Name[[]PackLine] = "pack"
 	// UpstreamBlock holds the findings of the stages that an analyst depends on.
 	UpstreamBlock Name[[]Position] = "upstream"
+	// LeadBlock holds the reason for which a first look sent the file on.
+	LeadBlock Name[verdict.StatedLook] = "first_look"
 	// OwnBlock holds an analyst's own latest filing, when it revises, is asked, or is given a second task.
 	OwnBlock Name[Position] = "your_filing"
 	// LinesBlock holds the lines that an analyst must answer, or that the mediator must rule on.

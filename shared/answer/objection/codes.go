@@ -59,6 +59,12 @@ const (
 	// A line that still blocks at the round limit has no ruling, or a ruling is for no such line.
 	RulingMismatch Code = "mediation.ruling_mismatch"
 
+	// A first look's decision is not clear or send_on. The file is sent on.
+	LookDecision Code = "first_look.unknown_decision"
+	// A first look cleared the file with a confidence under 0.8, or with none. The file is sent on.
+	LookDoubtful Code = "first_look.doubtful"
+	// A first look has no reason, cites an entry that it was not shown, or names a value that is in no entry that it cites. The file is sent on.
+	LookReason Code = "first_look.bad_reason"
 	// The verdict is not Malware, Suspicious or Benign. If that stands, the run has no verdict.
 	UnknownVerdict Code = "verdict.unknown_value"
 	// The verdict's confidence is missing, or is not between 0 and 1.

@@ -121,7 +121,9 @@ type Published struct {
 
 	// Model is the judge's.
 	Model string `json:"model,omitempty"`
-	// Label is set when no language model took part in the run.
+	// FirstLook is set when a model took one, whether or not it cleared the file.
+	FirstLook *Look `json:"first_look,omitempty"`
+	// Label is set when no language model took part in the run, or only in a first look that cleared the file.
 	Label string `json:"label,omitempty"`
 }
 

@@ -35,6 +35,10 @@ func (r *Recording) Stage(host *workspace.Host, wanted run.Run, t team.Team) (St
 	// Tools compare a file's name with its content, and nothing is spent that a budget could bound.
 	staged.Run.Submitted.Name, staged.Run.Budget = r.Summary.SubmittedFile().Name, run.Budget{}
 	staged.Run.Model, staged.Run.BaseURL = r.nameFor(r.Summary.Model), ""
+	staged.Run.FirstLookModel = ""
+	if r.Summary.FirstLookModel != "" {
+		staged.Run.FirstLookModel = r.nameFor(r.Summary.FirstLookModel)
+	}
 
 	order := newOrder(host.LedgerTable, r.entries)
 	staged.Host.LedgerTable = order
@@ -67,7 +71,7 @@ func (r *Recording) recast(t team.Team) team.Team {
 		for _, seated := range stage.Agents {
 			for _, name := range append(t.Delegates(seated), seated) {
 				member := t.Agents[name]
-				if member.Model = rename(member.Model); stage.Model == "" && t.ModelOf(stage, name, r.Summary.Model) == model.Offline {
+				if member.Model = rename(member.Model); stage.Model == "" && t.ModelOf(stage, name, team.Chosen{Main: r.Summary.Model, FirstLook: r.Summary.FirstLookModel}) == model.Offline {
 					member.Model = model.Offline
 				}
 				recast.Agents[name] = member

@@ -52,15 +52,19 @@ func Compile(ctx context.Context, w *workspace.Workspace) (finished.Run, error) 
 		},
 	}
 	d.Verdict.RunID, d.Verdict.SHA256, d.Verdict.Label = w.Run.ID, w.Run.Sample.SHA256, label(c, published)
+	d.Verdict.FirstLook = c.Look()
 	d.Summary = summarise(d, w.Run, c, activities)
 	d.Summary.Children, err = w.Children(ctx)
 	return d, err
 }
 
-// label says when no language model took part, and whether that is because screening let the file pass.
+// label says when rule-based agents did the work, and who let the file pass.
 func label(c filings.Case, published verdict.Published) string {
-	if slices.ContainsFunc(c.Results, func(result filings.Result) bool { return result.Model != model.Offline }) {
+	if slices.ContainsFunc(c.Results, func(result filings.Result) bool { return result.Model != model.Offline && result.Role != filings.Look }) {
 		return ""
+	}
+	if look := c.Look(); look != nil && look.Cleared {
+		return run.LabelFirstLook
 	}
 	for _, stage := range c.Team.Stages {
 		if record, _ := c.Stage(stage.Key); stage.Kind == team.Verdict && record.Status == run.StageSkipped && published.Verdict != nil {
@@ -105,7 +109,7 @@ func summarise(d finished.Run, r run.Run, c filings.Case, activities []run.Activ
 		Version: finished.FormatVersion, RunID: r.ID, Verdict: d.Verdict.Verdict, Reason: d.Verdict.Reason, Label: d.Verdict.Label,
 		Submitted: r.Created, Finished: r.Finished, Sample: r.Sample, Custody: r.Custody,
 		Inputs: finished.Inputs{SandboxReport: r.Inputs.SandboxReport, Pcap: r.Inputs.Pcap, Passwords: r.Inputs.Passwords},
-		Team:   r.Team, Model: r.Model, TLP: r.TLP, Stages: c.Stages, Conversations: []finished.Conversation{},
+		Team:   r.Team, Model: r.Model, FirstLookModel: r.FirstLookModel, TLP: r.TLP, Stages: c.Stages, Conversations: []finished.Conversation{},
 		Unseen: append([]string{}, d.Verdict.Unseen...), Validation: validationOf(c, d.Sections), Negotiation: negotiationOf(d.Debate),
 		Coverage: d.Verdict.Coverage, Gaps: d.Verdict.Gaps, MoreGaps: d.Verdict.MoreGaps,
 		OnlyGaps: d.Verdict.OnlyGaps, Retryable: d.Verdict.Retryable, RulesFound: d.Verdict.RulesFound,

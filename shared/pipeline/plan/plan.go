@@ -95,6 +95,9 @@ func (p *planner) advance(ctx context.Context, position int) (Next, error) {
 	if record.Status != run.StageRunning {
 		return Next{}, nil
 	}
+	if stage.Kind == team.FirstLook {
+		return p.firstLook(ctx, stage, record)
+	}
 	if record.Mode == "" && len(stage.Agents) > 0 {
 		var err error
 		if record, err = p.chooseMode(ctx, stage, record); err != nil {
@@ -107,10 +110,14 @@ func (p *planner) advance(ctx context.Context, position int) (Next, error) {
 		return next, err
 	case next.Action == "":
 		record.Status, record.Reason = p.conclude(stage)
-		record.Finished = time.Now().UTC()
-		return next, p.save(ctx, record)
+		return next, p.end(ctx, record)
 	}
 	return p.withinDailyBudget(ctx, stage, next)
+}
+
+func (p *planner) end(ctx context.Context, record run.Stage) error {
+	record.Finished = time.Now().UTC()
+	return p.save(ctx, record)
 }
 
 func (p *planner) enter(ctx context.Context, position int) (run.Stage, error) {
@@ -119,6 +126,9 @@ func (p *planner) enter(ctx context.Context, position int) (run.Stage, error) {
 	failure, err := p.conditionFailure(ctx, stage)
 	if err != nil {
 		return record, err
+	}
+	if failure == "" && stage.Kind == team.FirstLook && p.Team.ModelOf(stage, stage.Agents[0], p.Run.Chosen()) == model.Offline {
+		failure = "a first look needs a language model"
 	}
 	if failure != "" {
 		record.Status, record.Reason, record.Finished = run.StageSkipped, failure, record.Started
@@ -148,7 +158,7 @@ func (p *planner) mode(ctx context.Context, stage team.Stage) string {
 	ctx, cancel := context.WithTimeout(ctx, p.describingTime())
 	defer cancel()
 	for _, agent := range stage.Agents {
-		traits, known := p.describe(ctx, p.Team.ModelOf(stage, agent, p.Run.Model))
+		traits, known := p.describe(ctx, p.Team.ModelOf(stage, agent, p.Run.Chosen()))
 		switch {
 		case !known:
 			return ""
@@ -214,10 +224,12 @@ func (p *planner) waits(stage team.Stage) bool {
 }
 
 // withinDailyBudget defers a run that is about to make its first call of a language model on a day whose
-// budget is spent. A run that has begun spending is let finish.
+// budget is spent. A run that has spent more than a first look is let finish.
 func (p *planner) withinDailyBudget(ctx context.Context, stage team.Stage, next Next) (Next, error) {
-	usesModel := slices.ContainsFunc(stage.Agents, func(agent string) bool { return p.Team.ModelOf(stage, agent, p.Run.Model) != model.Offline })
-	begun := slices.ContainsFunc(p.c.Results, func(result filings.Result) bool { return result.Model != model.Offline })
+	usesModel := slices.ContainsFunc(stage.Agents, func(agent string) bool { return p.Team.ModelOf(stage, agent, p.Run.Chosen()) != model.Offline })
+	begun := slices.ContainsFunc(p.c.Results, func(result filings.Result) bool {
+		return result.Model != model.Offline && result.Role != filings.Look
+	})
 	if next.Action == Pack || next.Action == Sandbox || !usesModel || begun {
 		return next, nil
 	}

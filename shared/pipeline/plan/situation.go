@@ -21,13 +21,14 @@ func (p *planner) conditionFailure(ctx context.Context, stage team.Stage) (strin
 	if err != nil {
 		return "", err
 	}
-	children, err := p.Children(ctx)
+	subject, err := p.FirstLook(ctx)
 	situation := team.Situation{
+		CanAct:   strings.Contains(strings.ToLower(stage.When), "can_act") && subject.CanAct(),
 		FileType: p.Run.Sample.FileType, Platform: p.Run.Sample.Platform, Size: int(p.Run.Sample.Size), Urgent: p.Run.Urgent,
 		HasSandboxReport: p.Run.Inputs.SandboxReport != "", HasPcap: p.Run.Inputs.Pcap != "",
 		FullySeen: len(p.Gaps(evidence, p.c)) == 0, Stages: map[string]team.StageSituation{},
 	}
-	for _, child := range children {
+	for _, child := range subject.Children {
 		situation.ChildTypes = append(situation.ChildTypes, child.FileType)
 	}
 	for _, record := range p.c.Stages {
@@ -40,6 +41,9 @@ func (p *planner) situationOf(record run.Stage) team.StageSituation {
 	own := p.c.Of(record.Key)
 	situation := team.StageSituation{
 		Ran: record.Status != run.StageSkipped, Failed: record.Status == run.StageFailed, Verdict: strings.ToLower(own.Verdict().Name()),
+	}
+	if look := own.Look(); record.Kind == string(team.FirstLook) && situation.Ran {
+		situation.SentOn = look == nil || !look.Cleared
 	}
 	note := func(technique string) {
 		if technique = strings.ToUpper(strings.TrimSpace(technique)); technique != "" {

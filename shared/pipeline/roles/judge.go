@@ -11,13 +11,17 @@ import (
 	"tribunal/shared/coverage"
 	"tribunal/shared/pipeline/step"
 	"tribunal/shared/pipeline/workspace"
+	"tribunal/shared/run/team"
 )
 
-// Judge has the judge state the verdict.
+// Judge has the judge state the verdict, or a model take a first look.
 func Judge(ctx context.Context, w workspace.Room, in step.Input) error {
 	s, err := newSession(ctx, w, in)
 	if err != nil {
 		return err
+	}
+	if s.stage.Kind == team.FirstLook {
+		return s.look(ctx)
 	}
 	_, err = hold(ctx, s, hearing[verdict.Stated]{
 		role: filings.Verdict, answer: "file_verdict", about: "State the verdict. This ends your work.", tools: s.benchTools(),

@@ -56,7 +56,7 @@ func newSession(ctx context.Context, w workspace.Room, in step.Input) (*session,
 		return nil, err
 	}
 	s := &session{Room: w, speaker: in.Seat, stage: w.Team.Stages[position], c: c.Before(in.Seat)}
-	s.modelName = w.Team.ModelOf(s.stage, in.Seat.Agent, w.Run.Model)
+	s.modelName = w.Team.ModelOf(s.stage, in.Seat.Agent, w.Run.Chosen())
 	if standing, filed := s.c.Standing(in.Seat.Agent); filed && !s.stage.Kind.HasAnalysts() {
 		s.modelName = standing.Model // an analyst called back speaks with the model that it filed with
 	}
@@ -93,7 +93,7 @@ func hold[Answer any](ctx context.Context, s *session, h hearing[Answer]) (filin
 		Check: func(ctx context.Context, answer json.RawMessage, sofar agent.Outcome) (agent.Review, error) {
 			return review(ctx, sofar, answer)
 		},
-		MaxTurns: s.maxTurns(h.role), OneTurn: h.role == filings.Section,
+		MaxTurns: s.maxTurns(h.role), OneTurn: h.role == filings.Section || h.role == filings.Look, OneCall: h.role == filings.Look,
 		Notices: func(name string) string { return s.Team.Texts["notices/"+name] },
 		Budget:  func(ctx context.Context) (agent.Pressure, error) { return s.pressure(ctx, h.role) },
 		Tally:   s.tally,
@@ -150,7 +150,7 @@ func effortOf(role filings.Role) model.Effort {
 	switch role {
 	case filings.Verdict:
 		return model.High
-	case filings.Section:
+	case filings.Section, filings.Look:
 		return model.Low
 	}
 	return model.Medium
@@ -184,7 +184,7 @@ func (s *session) prompt(ctx context.Context, room int, task string, own ...stri
 	return agent.Prompt{
 		System: rules,
 		Shared: paragraphs(prompting.CaseBlock.Block(shown), prompting.PackBlock.Block(prompting.Digest(evidence, s.Run.Sample.SHA256, packRoom))),
-		Own:    paragraphs(s.Team.Agents[s.speaker.Agent].Prompt, paragraphs(own...), s.Team.Texts["tasks/"+task]),
+		Own:    paragraphs(s.Team.Agents[s.speaker.Agent].Prompt, s.lead(), paragraphs(own...), s.Team.Texts["tasks/"+task]),
 	}, err
 }
 

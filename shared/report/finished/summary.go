@@ -33,9 +33,10 @@ type Summary struct {
 	Custody   run.Custody     `json:"custody"`
 	Inputs    Inputs          `json:"inputs"`
 
-	Team  string `json:"team"`
-	Model string `json:"model"`
-	TLP   string `json:"tlp"`
+	Team           string `json:"team"`
+	Model          string `json:"model"`
+	FirstLookModel string `json:"first_look_model,omitempty"`
+	TLP            string `json:"tlp"`
 
 	Stages []run.Stage `json:"stages"`
 	// Conversations says how each agent's work ended, and which entries it read.

@@ -25,6 +25,8 @@ type Situation struct {
 	ChildTypes       []string `expr:"child_types"`
 	HasSandboxReport bool     `expr:"has_sandbox_report"`
 	HasPcap          bool     `expr:"has_pcap"`
+	// CanAct is false when nothing in the file runs, or leads its reader somewhere.
+	CanAct bool `expr:"can_act"`
 	// FullySeen is false when the run so far has a gap.
 	FullySeen bool                      `expr:"fully_seen"`
 	Urgent    bool                      `expr:"urgent"`
@@ -42,6 +44,8 @@ type StageSituation struct {
 	MaxConfidence float64  `expr:"max_confidence"`
 	// Verdict is that of a verdict stage in lower case, or "".
 	Verdict string `expr:"verdict"`
+	// SentOn is true of a first look that ran and did not clear the file, for any reason.
+	SentOn bool `expr:"sent_on"`
 }
 
 // Condition is a stage's `when`.

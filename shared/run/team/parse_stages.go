@@ -16,7 +16,7 @@ const (
 	defaultSycophancyRise = 0.25
 )
 
-var defaultAgent = map[Kind]string{Debate: "mediator", Verdict: "judge", Report: "reporter"}
+var defaultAgent = map[Kind]string{Debate: "mediator", Verdict: "judge", Report: "reporter", FirstLook: "first_look"}
 
 // written is a stage with the nodes that errors point at.
 type written struct {
@@ -49,7 +49,22 @@ func (p *parser) stages(root *yaml.Node, nodes []*yaml.Node) {
 		p.checkMediator(stages[i], stages)
 	}
 	if len(p.problems) == 0 {
-		p.order(stages)
+		p.order(slices.Clone(stages))
+		p.checkFirstLooks(stages)
+	}
+}
+
+// checkFirstLooks refuses a first look that has no verdict to let stand, or no judge to send a file on to.
+func (p *parser) checkFirstLooks(stages []written) {
+	isVerdict := func(stage Stage) bool { return stage.Kind == Verdict }
+	for _, stage := range stages {
+		at := p.team.Position(stage.Key)
+		if stage.Kind != FirstLook || at < 0 {
+			continue
+		}
+		if !slices.ContainsFunc(p.team.Stages[:at], isVerdict) || !slices.ContainsFunc(p.team.Stages[at:], isVerdict) {
+			p.fail(stage.at, "a first_look stage states no verdict, so it needs a verdict stage before it and another after it")
+		}
 	}
 }
 
@@ -62,7 +77,7 @@ func (p *parser) stage(node *yaml.Node) written {
 	}
 	stage.Stage = Stage{
 		Key:            p.name(f["key"], "a stage"),
-		Kind:           Kind(p.choice(f["kind"], "kind of stage", string(Triage), string(Analysis), string(Debate), string(Verdict), string(Report))),
+		Kind:           Kind(p.choice(f["kind"], "kind of stage", string(Triage), string(Analysis), string(Debate), string(Verdict), string(Report), string(FirstLook))),
 		When:           p.text(f["when"]),
 		Mode:           p.choice(f["mode"], "mode", Auto, Parallel, Sequential),
 		InjectUpstream: p.choice(f["inject_upstream"], "value of inject_upstream", InjectFindings, InjectNone, InjectFull),

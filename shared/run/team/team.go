@@ -26,6 +26,8 @@ const (
 	Debate   Kind = "debate"
 	Verdict  Kind = "verdict"
 	Report   Kind = "report"
+	// FirstLook gives a model one call, in which it lets the verdict before it stand or sends the file on.
+	FirstLook Kind = "first_look"
 )
 
 // HasAnalysts reports whether the agents of such a stage file claims.
@@ -105,30 +107,35 @@ func (t Team) Position(key string) int {
 	return slices.IndexFunc(t.Stages, func(stage Stage) bool { return stage.Key == key })
 }
 
+// Chosen are a run's models. Without one of its own, a first look takes the main one.
+type Chosen struct{ Main, FirstLook string }
+
 // ModelOf returns the model of an agent in a stage, given the run's. The mediator runs on the judge's.
-func (t Team) ModelOf(stage Stage, agent, runModel string) string {
+func (t Team) ModelOf(stage Stage, agent string, chosen Chosen) string {
 	switch own := t.Agents[agent].Model; {
 	case stage.Model != "":
 		return stage.Model
 	case own != "":
 		return own
+	case stage.Kind == FirstLook && chosen.FirstLook != "":
+		return chosen.FirstLook
 	case stage.Kind == Debate:
 		for _, later := range t.Stages[t.Position(stage.Key)+1:] {
 			if later.Kind == Verdict {
-				return t.ModelOf(later, later.Agents[0], runModel)
+				return t.ModelOf(later, later.Agents[0], chosen)
 			}
 		}
 	}
-	return runModel
+	return chosen.Main
 }
 
 // Models lists every model that the team may call, given the run's.
-func (t Team) Models(runModel string) []string {
+func (t Team) Models(chosen Chosen) []string {
 	var models []string
 	for _, stage := range t.Stages {
 		for _, agent := range stage.Agents {
 			for _, speaker := range append(t.Delegates(agent), agent) {
-				models = append(models, t.ModelOf(stage, speaker, runModel))
+				models = append(models, t.ModelOf(stage, speaker, chosen))
 			}
 		}
 	}

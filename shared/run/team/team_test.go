@@ -132,7 +132,7 @@ stages:
 	if loaded.Agents["macro"].Prompt != "Read the macros." || loaded.Agents["judge"].Prompt != "Our own judge." {
 		t.Errorf("prompts: %+v", loaded.Agents)
 	}
-	if got := loaded.ModelOf(loaded.Stages[2], "mediator", "offline"); got != "bedrock:large" {
+	if got := loaded.ModelOf(loaded.Stages[2], "mediator", team.Chosen{Main: "offline"}); got != "bedrock:large" {
 		t.Errorf("the mediator runs on %s, not on the judge's model", got)
 	}
 	if last := loaded.Pack[len(loaded.Pack)-1]; loaded.Pack.Has("floss") || string(last.Args) != `{"text":"acme"}` {
@@ -202,7 +202,7 @@ func FuzzParse(f *testing.F) {
 	f.Add([]byte("- &s {key: a, kind: triage}\n- {<<: *s, key: b, when: 'size in (1, 2)'}"))
 	f.Fuzz(func(_ *testing.T, text []byte) {
 		if parsed, err := l.Parse(team.Source{Path: filepath.Join(l.Home, "fuzz.yaml"), Text: text}); err == nil {
-			parsed.Models("offline")
+			parsed.Models(team.Chosen{Main: "offline"})
 		}
 	})
 }

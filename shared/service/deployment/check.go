@@ -1,6 +1,7 @@
 package deployment
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -38,7 +39,7 @@ func (c Config) check() error {
 	keep := c.Retention
 	need(c.Version == 1, "this Tribunal reads version 1, not %d", c.Version)
 	need(matches(`[A-Za-z][A-Za-z0-9-]{0,39}`, c.Stack), "stack is a letter followed by up to 39 letters, digits and hyphens")
-	for _, name := range c.Models() {
+	for _, name := range append(c.Models(), cmp.Or(c.FirstLookModel, c.Model)) {
 		need(!strings.HasPrefix(name, model.Replay), "a stack cannot replay a bundle; use `tribunal analyze` for that")
 		need(!strings.HasPrefix(name, model.OpenAI) || c.BaseURL != "", "an openai: model needs base_url")
 		need(!strings.ContainsAny(name, "*?$ "), "%q is no model's name", name)

@@ -19,6 +19,8 @@ type Config struct {
 	Version int    `yaml:"version"`
 	Stack   string `yaml:"stack"`
 	Model   string `yaml:"model"`
+	// FirstLookModel takes the first look of the runs that have Model.
+	FirstLookModel string `yaml:"first_look_model"`
 	// OtherModels are those that a submission may ask for besides Model and offline.
 	OtherModels []string `yaml:"other_models"`
 	BaseURL     string   `yaml:"base_url"`
@@ -127,7 +129,7 @@ func Parse(name string, text []byte) (Config, error) {
 		c.Rescan.Schedule = ""
 	}
 	settings, err := c.Queue().Settings.Checked()
-	c.Model, c.TLP = settings.Model, settings.TLP
+	c.Model, c.FirstLookModel, c.TLP = settings.Model, settings.FirstLookModel, settings.TLP
 	for i, other := range c.OtherModels {
 		spec, specErr := model.ParseSpec(other)
 		c.OtherModels[i], err = spec.String(), cmp.Or(err, specErr)
@@ -145,7 +147,7 @@ func (c Config) Models() []string { return append([]string{c.Model, model.Offlin
 func (c Config) Queue() queue.Config {
 	config := queue.Config{
 		DropTeam: c.Team, Models: c.Models(), MaxSampleBytes: c.MaxObjectMiB << 20,
-		Settings: run.Settings{Model: c.Model, BaseURL: c.BaseURL, Budget: c.Budget.Run, TLP: c.TLP},
+		Settings: run.Settings{Model: c.Model, FirstLookModel: c.FirstLookModel, BaseURL: c.BaseURL, Budget: c.Budget.Run, TLP: c.TLP},
 		Slots:    c.Concurrency.Runs + c.Concurrency.Urgent, UrgentSlots: c.Concurrency.Urgent,
 		DailyDollars: c.Budget.DayDollars, UrgentDollars: c.Budget.UrgentDollars,
 		RescanCap: c.Rescan.MaxRuns, SampleDays: c.Retention.SampleDays, EvidenceDays: c.Retention.EvidenceDays,

@@ -34,7 +34,7 @@ func (d *Desk) reuseKey(r run.Run, t team.Team, passwords []string) (string, err
 	for _, state := range python.Status(d.Home) {
 		engineVersions = append(engineVersions, state.Identity())
 	}
-	request := []any{t.Digest(), r.Model, r.BaseURL, r.TLP, r.Budget, r.Inputs.SandboxReport, r.Inputs.Pcap, r.Inputs.RulesDigest, append([]string{}, passwords...)}
+	request := []any{t.Digest(), r.Model + r.FirstLookModel, r.BaseURL, r.TLP, r.Budget, r.Inputs.SandboxReport, r.Inputs.Pcap, r.Inputs.RulesDigest, append([]string{}, passwords...)}
 	return schema.Digest(request, version.Number, build(), toolVersions, engineVersions, home, d.Services), nil
 }
 

@@ -104,6 +104,11 @@ func (d *Desk) Settings(asked run.Settings) (run.Settings, error) {
 	if err != nil {
 		return settings, mistake.Invalid("%v", err)
 	}
+	// A submitter who chooses another model, such as offline, has not agreed to the deployment's small one.
+	settings.FirstLookModel = asked.FirstLookModel
+	if settings.FirstLookModel == "" && settings.Model == usual.Model {
+		settings.FirstLookModel = usual.FirstLookModel
+	}
 	if asked.Model != "" && !d.allows(settings.Model) {
 		return settings, mistake.Invalid("this deployment does not offer the model %q; use %s", settings.Model, strings.Join(d.Config.Models, ", "))
 	}

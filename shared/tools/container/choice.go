@@ -173,6 +173,9 @@ func (t *tree) offer(offered *candidate, content *spooled, isOnly bool) {
 // passOver records what is known of a file that gets no pack.
 func (t *tree) passOver(left *candidate) {
 	t.account.noteIndicators(left)
+	if left.shelf != noShelf {
+		t.PassedOver++
+	}
 	var detail string
 	switch {
 	case needsPack(left.Identity) && left.shelf != noShelf && left.shelf != shelfQuiet:
