@@ -80,14 +80,14 @@ func TestEachFileTakesItsWayThroughTheGate(t *testing.T) {
 }
 
 func TestAClearedFileSaysWhoClearedItAndWhy(t *testing.T) {
-	p, job := harness.New(t), harness.Job{Team: "first_look", Bytes: []byte(tidyScript), FirstLookModel: "bedrock:small"}
+	p, job := harness.New(t), harness.Job{Team: "first_look", Bytes: []byte(tidyScript), Model: model.Offline, FirstLookModel: harness.Scripted}
 	p.Model = &harness.Script{Look: clears}
 	b := p.Analyse(job)
-	if look := b.Verdict.FirstLook; b.Verdict.Name() != verdict.Benign || look == nil || !look.Cleared || look.Model != "bedrock:small" {
+	if look := b.Verdict.FirstLook; b.Verdict.Name() != verdict.Benign || look == nil || !look.Cleared || look.Model != harness.Scripted {
 		t.Fatalf("%+v", b.Verdict)
 	}
 	for _, name := range []string{"report.html", "report.md"} {
-		if page := b.Text(name); !strings.Contains(page, "It only does its plain job.") || !strings.Contains(page, "First look by bedrock:small") {
+		if page := b.Text(name); !strings.Contains(page, "It only does its plain job.") || !strings.Contains(page, "First look by "+harness.Scripted) {
 			t.Errorf("%s lacks the reason", name)
 		}
 	}

@@ -14,9 +14,6 @@ const (
 // Unknown is the file type of bytes that routing does not recognise, and of an empty file.
 const Unknown = "unknown"
 
-// Shown is the subtype of the text that a document or a picture shows.
-const Shown = "shown"
-
 // Identity is routing's answer. It comes from a file's bytes, never from its name.
 type Identity struct {
 	// FileType is a short lower-case name, such as "pe", "elf", "pdf" or "zip".

@@ -58,7 +58,7 @@ func hasActiveField(entry ledger.Entry) bool {
 // showsLinks tells the links that a reader can follow from the addresses in plain text or in a file's metadata.
 func showsLinks(file sample.Sample, entry ledger.Entry) bool {
 	if file.FileType == "text" {
-		return file.Subtype == sample.Shown
+		return file.Subtype != "" // the words of a document, or of a code in a picture
 	}
 	return isReader(entry) && entry.Tool != "script_info"
 }

@@ -14,7 +14,7 @@ func TestTheExampleScreensHoweverItIsSaved(t *testing.T) {
 	must(t, err)
 	clean, err := deployment.Parse("clean", text)
 	must(t, err)
-	if clean.Team != "screen" || clean.Retention.DeleteOnDestroy || clean.Sandbox.Kind != "" {
+	if clean.Team != "first_look" || clean.FirstLookModel == "" || clean.Retention.DeleteOnDestroy || clean.Sandbox.Kind != "" {
 		t.Errorf("got %+v", clean)
 	}
 	saved, err := deployment.Parse("saved", []byte("\ufeff"+strings.NewReplacer("\n", "\r\n", "amber", "TLP:Amber", "bedrock:", "Bedrock:").Replace(string(text))))

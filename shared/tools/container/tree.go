@@ -153,7 +153,7 @@ func identify(p piece, content *spooled) sample.Identity {
 	case p.mediaBytes > 0:
 		return sample.Identity{FileType: sample.Unknown, Platform: sample.Neutral, Description: "pixels or samples"}
 	case p.role == prose:
-		return sample.Identity{FileType: "text", Subtype: cmp.Or(p.subtype, document.ProseSubtype), Platform: sample.Neutral, Subtype: sample.Shown, MIME: "text/plain", Description: "a document's text"}
+		return sample.Identity{FileType: "text", Subtype: cmp.Or(p.subtype, document.ProseSubtype), Platform: sample.Neutral, MIME: "text/plain", Description: "a document's text"}
 	case p.role == member:
 		return filetype.Proposed(filetype.Identify(content, content.size), extensionOf(p.Name))
 	}
