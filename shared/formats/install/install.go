@@ -23,8 +23,10 @@ type Plan struct {
 	// NativeCalls are the functions of the system that its script calls by name.
 	NativeCalls []string `json:"native_calls,omitempty"`
 	// IsSilent is set when it installs without showing a window.
-	IsSilent bool          `json:"is_silent,omitempty"`
-	Unread   coverage.Gaps `json:"-"`
+	IsSilent bool `json:"is_silent,omitempty"`
+	// Source is the installer's own script as text, where it keeps that in no file.
+	Source string        `json:"-"`
+	Unread coverage.Gaps `json:"-"`
 }
 
 // Step is one thing that a package runs. It has a command, a script or a file.

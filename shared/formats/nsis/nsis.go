@@ -3,6 +3,7 @@ package nsis
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"encoding/binary"
 	"errors"
@@ -175,7 +176,10 @@ func (w *wholeBlock) Read(p []byte) (int, error) {
 
 // Walk visits every block after the script, whether or not the script names it, and claims what it read.
 func (in *Installer) Walk(claims *layout.Layout, visit archive.Visitor) error {
-	err := in.visitBlocks(visit)
+	err := visit(archive.Plain("pages and sections", bytes.NewReader(in.rest)))
+	if err == nil {
+		err = in.visitBlocks(visit)
+	}
 	claims.Claim(coverage.Structure, in.Offset, firstHeaderLen)
 	claims.Claim(coverage.Piece, in.Offset+firstHeaderLen, in.stored.taken)
 	if err != nil {

@@ -14,11 +14,10 @@ import (
 
 // Script is what the installer's first block says.
 type Script struct {
-	// Listing has an instruction on each line, and then the strings that none of them names.
-	Listing string
-	Plan    install.Plan
-	// Rest is the block without its instructions and strings: pages, sections and colours.
-	Rest []byte
+	// The plan's source has an instruction on each line, and then the strings that none of them names.
+	Plan install.Plan
+	// rest is the block without its instructions and strings: pages, sections and colours.
+	rest []byte
 	// files names the blocks, by their offsets after the script.
 	files map[int64]string
 }
@@ -64,7 +63,7 @@ func readScript(header []byte) (*Script, error) {
 		table:  newTable(header[texts:languages], extent.Little(header, languages+languageHeaderLen).Rest),
 		known:  map[int]string{},
 	}
-	l.Rest = slices.Concat(header[:entries], header[entries+entryLen*counts[entriesTable]:texts], header[languages:])
+	l.rest = slices.Concat(header[:entries], header[entries+entryLen*counts[entriesTable]:texts], header[languages:])
 	l.list(instructions)
 	return l.Script, nil
 }
@@ -103,7 +102,7 @@ func (l *lister) list(instructions []instruction) {
 		l.follow(in)
 	}
 	l.listing.WriteString("\n" + strings.Join(l.table.unshown(), "\n") + "\n")
-	l.Listing = l.listing.String()
+	l.Plan.Source = l.listing.String()
 	const nameTranslation = 2
 	l.Plan.Name = l.table.text(^nameTranslation, nil)
 	if l.table.work >= maxStringWork {
