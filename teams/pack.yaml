@@ -13,6 +13,7 @@ steps:
   - apk_info
   - dex_info
   - jar_info
+  - package_info
   - office_info
   - rtf_info
   - pdf_info

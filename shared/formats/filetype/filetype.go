@@ -37,7 +37,7 @@ func Identify(r io.ReaderAt, size int64) sample.Identity {
 	s := &source{reader: r, size: size}
 	s.head = s.read(0, windowBytes)
 	for _, identify := range []func(*source) (sample.Identity, bool){
-		identifyPE, identifyELF, identifyMachO, identifyOLE, identifyMagic, identifyMailPart, identifyDisc, identifyZip,
+		identifyPE, identifyELF, identifyMachO, identifyOLE, identifyMagic, identifyInstaller, identifyMailPart, identifyDisc, identifyZip,
 		identifyLatePDF, identifyText, identifyPrefixedZip, identifyOther,
 	} {
 		if identity, ok := identify(s); ok {

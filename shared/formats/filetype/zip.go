@@ -84,6 +84,8 @@ func refineZip(names []string) sample.Identity {
 	switch {
 	case has["androidmanifest.xml"] && !has["classes.jar"]:
 		return on(sample.Android, "apk", "", "application/vnd.android.package-archive", "Android package")
+	case has["manifest.json"] && has["meta-inf/mozilla.rsa"] && !has["*.class"]: // signed as a Java archive is
+		return neutral("zip", "xpi", "application/x-xpinstall", "Firefox extension")
 	case has["meta-inf/manifest.mf"], has["*.class"]:
 		return neutral("jar", "", "application/java-archive", "Java archive")
 	case has["appxmanifest.xml"]:

@@ -9,7 +9,6 @@ import (
 
 	"tribunal/shared/coverage"
 	"tribunal/shared/formats/archive"
-	"tribunal/shared/formats/filetype"
 	"tribunal/shared/text"
 )
 
@@ -154,11 +153,11 @@ func (s *survey) readDebianPart(entry archive.Entry) error {
 		}
 		return nil
 	}
-	format := filetype.Identify(control, control.Size()).FileType
-	if format == "tar" {
+	format := map[string]string{".gz": "gzip", ".xz": "xz", ".zst": "zstd"}[path.Ext(entry.Name)]
+	if format == "" {
 		return errors.Join(archive.WalkTarStream(control, visit), errDone)
 	}
-	return errors.Join(walkCompressedTar(strings.Replace(format, "zst", "zstd", 1), control, control.Size(), visit), errDone)
+	return errors.Join(walkCompressedTar(format, control, control.Size(), visit), errDone)
 }
 
 // fields returns the values of the lines that start with a name and a colon, up to the first empty line.

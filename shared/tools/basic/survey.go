@@ -8,6 +8,7 @@ import (
 	"tribunal/shared/coverage"
 	"tribunal/shared/detect"
 	"tribunal/shared/detect/cmdline"
+	"tribunal/shared/formats/msi"
 	"tribunal/shared/formats/stringscan"
 	"tribunal/shared/text"
 	"tribunal/shared/tools"
@@ -66,9 +67,12 @@ func surveyOf(ctx context.Context, file *tools.File) (*survey, error) {
 	})
 }
 
-// eachString streams the strings of a range, with those of a Go program taken apart.
+// eachString streams the strings of a range, with those of a Go program or a Windows Installer package taken apart.
 func eachString(ctx context.Context, file *tools.File, start, end int64, visit func(stringscan.String)) error {
 	seams, _ := tools.Memo(file, "go-string-seams", func() (stringscan.Seams, error) {
+		if file.Subtype == "msi" {
+			return msi.Seams(file, file.Size), nil
+		}
 		return stringscan.GoSeams(file, file.Size, file.FileType), nil
 	})
 	return stringscan.Scan(ctx, file, start, end, func(found stringscan.String) bool {

@@ -13,12 +13,13 @@ import (
 	"tribunal/shared/tools/container"
 	"tribunal/shared/tools/document"
 	"tribunal/shared/tools/executable"
+	"tribunal/shared/tools/installer"
 	"tribunal/shared/tools/lookup"
 )
 
 // New returns the tools written in Go together with a host's own: its engines and its tool servers.
 func New(hosted ...[]tools.Tool) (tools.Catalog, error) {
-	all := slices.Concat(basic.Tools(), executable.Tools(), document.Tools(), container.Tools(),
+	all := slices.Concat(basic.Tools(), executable.Tools(), document.Tools(), container.Tools(), installer.Tools(),
 		code.Tools(), behaviour.Tools(), lookup.Tools(), slices.Concat(hosted...))
 	slices.SortFunc(all, func(a, b tools.Tool) int { return strings.Compare(a.Name, b.Name) })
 	for i := 1; i < len(all); i++ {

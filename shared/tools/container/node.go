@@ -41,6 +41,8 @@ type piece struct {
 	interpretedAs string
 	// subtype is that of prose which is not a document's own words.
 	subtype string
+	// extension is set for text whose holder says which language it is in, whatever it looks like.
+	extension string
 	// isGuess is set for a stream whose signature chance can make. If it ends in damage and holds no file, it was none.
 	isGuess bool
 }

@@ -1,6 +1,7 @@
 package container
 
 import (
+	"cmp"
 	stdelf "debug/elf"
 	"fmt"
 	"strings"
@@ -70,10 +71,11 @@ func isDebugging(section string) bool {
 }
 
 func (t *tree) visitProgram(p *program) error {
+	failure := t.visitPayloads(p)
 	for _, run := range p.runsOf(unclaimed) {
 		t.markUnsupported(p.node, run.Extent)
 	}
-	return t.takeLayout(p.node, layout.Layout{Parts: p.parts})
+	return cmp.Or(t.takeLayout(p.node, layout.Layout{Parts: p.parts}), failure)
 }
 
 func (t *tree) readPE(n *node) error {

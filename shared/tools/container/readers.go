@@ -29,7 +29,7 @@ func readers() []reader {
 		{"text", isText, (*tree).readText},
 		{"other", func(*node) bool { return true }, (*tree).readOther},
 	}
-	return slices.Concat(pixels, mailReaders(), documentReaders(), programReaders(), archiveReaders(), rest)
+	return slices.Concat(pixels, mailReaders(), installerReaders(), documentReaders(), programReaders(), archiveReaders(), rest)
 }
 
 func ofType(fileTypes string) func(*node) bool {

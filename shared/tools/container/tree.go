@@ -60,7 +60,7 @@ var errStop = errors.New("stopped")
 
 // open has a file's reader claim what it can, and takes the rest down the one path for leftovers.
 func (t *tree) open(n *node) {
-	for _, step := range []func(*node) error{t.readFormat, t.visitComputed, t.carveOut, t.visitLeftovers, t.readStrings, t.searchPictures} {
+	for _, step := range []func(*node) error{t.readFormat, t.visitManifests, t.visitComputed, t.carveOut, t.visitLeftovers, t.readStrings, t.searchPictures} {
 		err := step(n)
 		if err == nil {
 			continue
@@ -154,6 +154,8 @@ func identify(p piece, content *spooled) sample.Identity {
 		return sample.Identity{FileType: sample.Unknown, Platform: sample.Neutral, Description: "pixels or samples"}
 	case p.role == prose:
 		return sample.Identity{FileType: "text", Subtype: cmp.Or(p.subtype, document.ProseSubtype), Platform: sample.Neutral, MIME: "text/plain", Description: "a document's text"}
+	case p.extension != "":
+		return filetype.Proposed(sample.Identity{FileType: "text", Platform: sample.Neutral, MIME: "text/plain", Description: "text"}, p.extension)
 	case p.role == member:
 		return filetype.Proposed(filetype.Identify(content, content.size), extensionOf(p.Name))
 	}

@@ -15,17 +15,17 @@ var unsupportedFormats = []struct {
 }{
 	{7, "**ACE**", "ace"}, {2, "-lh5-", "lzh"}, {2, "-lh6-", "lzh"}, {2, "-lh7-", "lzh"}, {2, "-lh1-", "lzh"}, {2, "-lh0-", "lzh"}, {2, "-lhd-", "lzh"},
 	{0, "MSWIM\x00", "wim"}, {0, "hsqs", "squashfs"}, {0, "\x1f\x9d\x90", "compress"}, {0, "SZDD\x88", "compress"}, {0, "KDMV", "vmdk"},
-	{0, "QFI\xfb", "qcow"}, {0, "ALZ\x01", "alz"}, {0, "EGGA", "egg"}, {0, "0707010", "cpio"}, {0, "0707020", "cpio"}, {0, "LZIP\x01", "lzip"},
+	{0, "QFI\xfb", "qcow"}, {0, "ALZ\x01", "alz"}, {0, "EGGA", "egg"}, {0, "LZIP\x01", "lzip"},
 	{0, "!BDN", "Outlook store"}, {4, "Standard Jet DB", "Access"}, {4, "Standard ACE DB", "Access"},
-	{4, "\xef\xbe\xad\xdeNullsoftInst", "NSIS"}, {0, "zlb\x1a", "Inno Setup"}, {0, "Inno Setup Setup Data", "Inno Setup"},
-	{0, "\xa3\x48\x4b\xbe\x98\x6c\x4a\xa9", "AutoIt"}, {0, "PYZ\x00", "PyInstaller"},
+	{0, "zlb\x1a", "Inno Setup"}, {0, "Inno Setup Setup Data", "Inno Setup"},
+	{0, "\xa3\x48\x4b\xbe\x98\x6c\x4a\xa9", "AutoIt"},
 	{0, "Salted__", "OpenSSL cipher"}, {0, "age-encryption.org/", "age cipher"}, {0, "-----BEGIN PGP MESSAGE-----", "PGP cipher"},
 }
 
 // unsupportedFormat names the format of a range of a file, if it is one of those.
 func unsupportedFormat(n *node, within extent.Extent) string {
 	const headLen, tailLen, sectorLen = 512, 512, 512
-	if within == n.whole() && oneOf(n.FileType, "chm vhd rpm cpio xar lz wim swf") {
+	if within == n.whole() && oneOf(n.FileType, "chm vhd xar lz wim swf") {
 		return n.FileType
 	}
 	head := within.Bytes(n, headLen)
