@@ -2,3 +2,6 @@
 # The programs that make the installers and packages which the readers are tested on, and the independent readers.
 apt_install nsis wixl msitools rpm cpio zip p7zip-full
 venv_install installers pyinstaller==6.22.3 build==1.6.1 autoit-ripper==1.2.0
+command -v npm >/dev/null || apt_install nodejs npm
+npm install --prefix "$TRIBUNAL_CI_CACHE/asar" --silent --no-audit --no-fund --ignore-scripts --save-exact @electron/asar@3.4.1
+export PATH="$PATH:$TRIBUNAL_CI_CACHE/asar/node_modules/.bin"

@@ -1,6 +1,7 @@
 package nsis
 
 import (
+	"bytes"
 	"compress/flate"
 	"fmt"
 	"io"
@@ -77,7 +78,7 @@ func openDeflate(in *counter) (io.Reader, error) {
 	return flate.NewReader(&storedLengths{counter: in}), nil
 }
 
-// storedLengths makes standard deflate of NSIS's, whose stored blocks lack the complement of their length.
+// storedLengths makes standard deflate of NSIS's, whose stored blocks, in some builds, lack the complement of their length.
 // Package flate takes everything else with ReadByte, so a Read outside a stored block asks for those four bytes.
 type storedLengths struct {
 	*counter
@@ -95,5 +96,9 @@ func (s *storedLengths) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	s.left, p[2], p[3] = int(le.Uint16(p)), ^p[0], ^p[1]
+	if next, _ := s.in.Peek(2); bytes.Equal(next, p[2:]) {
+		_, err := io.ReadFull(s.counter, p[2:])
+		return len(p), err
+	}
 	return len(p), nil
 }

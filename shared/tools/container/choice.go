@@ -35,6 +35,7 @@ const (
 	isMessage
 	isDocument
 	isCode
+	isHook
 	isOpaque
 )
 
@@ -136,6 +137,8 @@ func (t *tree) weighFindings(n *node, c *candidate) {
 
 func interestOf(n *node, found *findings) interest {
 	switch kind := n.FileType; {
+	case n.isStartedByPackage():
+		return isHook
 	case kind == "lnk" || isScript(n.Identity) || isOpenDocumentMacro(n):
 		return isCode
 	case oneOf(kind, "ooxml ole rtf pdf iso chm onenote") || n.Subtype == "opendocument" || n.Subtype == "msix":

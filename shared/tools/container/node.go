@@ -58,6 +58,8 @@ type node struct {
 	// loose is set when only plain archives stand between the submitted file and this one.
 	loose    bool
 	siblings siblings
+	// started holds the names of the files that a package runs.
+	started map[string]bool
 	// words gathers the text of a package's parts.
 	words []byte
 

@@ -77,6 +77,7 @@ func (t *tree) visitPlan(n *node, plan *install.Plan) error {
 	t.addGap(n, plan.Unread...)
 	commands := map[install.Language][]string{}
 	for _, step := range plan.Steps {
+		n.noteStarted(step)
 		if step.Command != "" {
 			commands[step.Language] = append(commands[step.Language], step.Command)
 		}
@@ -84,12 +85,41 @@ func (t *tree) visitPlan(n *node, plan *install.Plan) error {
 			return err
 		}
 	}
+	n.noteStarted(install.Step{File: plan.Kind + " commands"})
 	for _, language := range []install.Language{install.Shell, install.Batch} {
 		if err := t.visitCode(n, plan.Kind+" commands", strings.Join(commands[language], "\n"), language); err != nil {
 			return err
 		}
 	}
 	return t.visitCode(n, plan.Kind+" script", plan.Source, plainText)
+}
+
+// noteStarted remembers each word of a step that could name a file, so that such files get a pack before other scripts do.
+func (n *node) noteStarted(step install.Step) {
+	const longestCommand = 4096
+	if n.started == nil {
+		n.started = map[string]bool{}
+	}
+	n.started[baseName(step.File)], n.started[step.Hook+" script"] = true, true
+	for word := range strings.FieldsFuncSeq(step.Command[:min(len(step.Command), longestCommand)], isBreak) {
+		n.started[word], n.started[word+".js"] = true, true
+	}
+}
+
+func isBreak(r rune) bool { return strings.ContainsRune(" \t\n;&|()\"'/\\", r) }
+
+// isStartedByPackage is true of a script that a package above it names, and of the outline of such a compiled one.
+func (n *node) isStartedByPackage() bool {
+	name := baseName(n.Name)
+	if n.parent.FileType == "pyc" {
+		name = baseName(n.parent.Name)
+	}
+	for above := n.parent; above != nil && isText(n); above = above.parent {
+		if above.started[name] {
+			return true
+		}
+	}
+	return false
 }
 
 // plainText is the language of a script that no reader knows, and that none should be guessed for.

@@ -18,6 +18,7 @@ func Observe(facts *tools.Facts, plan *install.Plan, where string) {
 			facts.Observe(id, where, maxNameBytes, values...)
 		}
 	}
+	observe("package.kind", strings.TrimSpace(plan.Kind+" "+plan.Name+" "+plan.Version))
 	for _, step := range plan.Steps {
 		observe("package.runs_at_installation", step.Hook+": "+strings.TrimSpace(cmp.Or(step.Command, step.File, step.Script)))
 		if plan.Kind == install.NPM && hasAny(step.Command, "curl wget nslookup dig nc ncat iwr irm invoke-webrequest invoke-restmethod certutil bitsadmin") {
