@@ -5,7 +5,7 @@
 - id: script-hidden-command
   analyst: static
   all: [script.hidden_command]
-  file_types: &code [powershell, javascript, vbscript, batch, shell, python, lnk, ole, ooxml, rtf, pdf, html, svg, xml]
+  file_types: &code [powershell, javascript, vbscript, batch, shell, python, lnk, ole, ooxml, zip, rtf, pdf, html, svg, xml]
   claim: "The code holds an obfuscated command that shows only after it is decoded: {values}."
   technique: T1027.010
   confidence: 0.9
@@ -283,6 +283,45 @@
   examples:
     - {specimen: macro.docm}
 
+- id: office-macro-source-replaced
+  analyst: static
+  all: [office.macro_source_replaced]
+  claim: "The compiled Visual Basic (VBA) that Office runs holds strings or names which its source lacks, as after VBA stomping: {values}."
+  technique: T1564.007
+  confidence: 0.8
+  weight: 3
+  examples:
+    - {traits: [office.macro_source_replaced]}
+
+- id: office-slide-runs-program
+  analyst: static
+  all: [office.slide_runs_program]
+  claim: "A slide starts a program when the user clicks a shape or moves the mouse over it: {values}."
+  technique: T1204.002
+  confidence: 0.8
+  weight: 3
+  examples:
+    - {traits: [office.slide_runs_program]}
+
+- id: office-data-connection
+  analyst: static
+  all: [office.data_connection]
+  claim: "The workbook has a query that loads data from a remote server: {values}."
+  confidence: 0.9
+  weight: 1
+  examples:
+    - {traits: [office.data_connection]}
+
+- id: document-run-box-command
+  analyst: static
+  all: [document.run_box_command]
+  claim: "The text tells the user to copy and paste into the Run box a command that fetches or hides what it runs: {values}."
+  technique: T1204.004
+  confidence: 0.8
+  weight: 4
+  examples:
+    - {traits: [document.run_box_command]}
+
 - id: office-macro-sheet
   analyst: static
   all: [office.macro_sheet]
@@ -516,7 +555,7 @@
 - id: link-to-program
   analyst: static
   all: [link.to_program]
-  file_types: [pdf, ooxml, ole, rtf, eml, msg, svg, text]
+  file_types: [pdf, ooxml, ole, zip, xml, rtf, eml, msg, svg, text]
   claim: "A link leads the user straight to a program, a script or a disc image: {values}."
   technique: T1204.001
   confidence: 0.7
@@ -539,7 +578,7 @@
 - id: link-to-share
   analyst: static
   all: [link.to_remote_share]
-  file_types: [pdf, ooxml, ole, rtf, eml, msg, lnk, text]
+  file_types: [pdf, ooxml, ole, zip, xml, rtf, eml, msg, lnk, text]
   claim: "The file refers to a remote SMB share, which can force Windows to authenticate to it: {values}."
   technique: T1187
   confidence: 0.7
@@ -562,7 +601,7 @@
 - id: link-protocol-handler
   analyst: static
   all: [link.protocol_handler]
-  file_types: [pdf, ooxml, ole, rtf, eml, msg, text]
+  file_types: [pdf, ooxml, ole, zip, xml, rtf, eml, msg, text]
   claim: "A link starts a Windows protocol handler that attacks have used to run code: {values}."
   confidence: 0.8
   weight: 3

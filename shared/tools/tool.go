@@ -12,6 +12,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"tribunal/shared/sample"
 )
 
 // Source is an input, beyond the file's own bytes, that a tool's output depends on.
@@ -36,6 +38,8 @@ type Spec struct {
 	Description string
 	// FileTypes lists the types that the tool reads. Empty means every type.
 	FileTypes []string
+	// Subtypes lists further files that it reads, whatever their type.
+	Subtypes []string
 	// Needs lists the attachments (SandboxReport, Pcap) without which the tool does not apply.
 	Needs []Source
 	// Uses lists the other sources that its output depends on.
@@ -50,6 +54,11 @@ func (s Spec) DependsOn(source Source) bool {
 // Reads reports whether the tool reads files of the type.
 func (s Spec) Reads(fileType string) bool {
 	return len(s.FileTypes) == 0 || slices.Contains(s.FileTypes, fileType)
+}
+
+// ReadsFile reports whether the tool reads a file, by its type or its subtype.
+func (s Spec) ReadsFile(id sample.Identity) bool {
+	return s.Reads(id.FileType) || slices.Contains(s.Subtypes, id.Subtype)
 }
 
 // Tool is a Spec with the function behind it.

@@ -241,7 +241,7 @@ func identifyMarkup(content string) (sample.Identity, bool) {
 	case !declared && root != "" && (patterns().htmlTag.MatchString(root) || strings.Contains(lower, "<hta:application") || strings.Contains(lower, "<html")):
 		return html(lower), true
 	case declared, root != "" && (strings.Contains(lower, "</"+root) || strings.HasSuffix(lower, "/>")):
-		return neutral("xml", "", "text/xml", "XML document"), true
+		return identifyXML(root, lower), true
 	}
 	return sample.Identity{}, false
 }

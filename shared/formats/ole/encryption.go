@@ -13,6 +13,7 @@ import (
 	"hash"
 	"slices"
 
+	"tribunal/shared/formats/fields"
 	"tribunal/shared/text"
 )
 
@@ -72,12 +73,12 @@ func spin(h hash.Hash, salt []byte, password string, rounds int) []byte {
 }
 
 func openStandard(info, encrypted []byte, password string) ([]byte, error) {
-	in := fields(info)
-	header := fields(in.take(in.number(4)))
-	header.take(16)
-	keyLen := header.number(4) / 8
-	salt, verifier := in.take(in.number(4)), in.take(16)
-	in.take(4)
+	in := fields.Reader(info)
+	header := fields.Reader(in.Take(in.Number(4)))
+	header.Take(16)
+	keyLen := header.Number(4) / 8
+	salt, verifier := in.Take(in.Number(4)), in.Take(16)
+	in.Take(4)
 	if !slices.Contains([]int{16, 24, 32}, keyLen) || len(in) < 32 {
 		return nil, errEncryption
 	}

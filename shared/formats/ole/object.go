@@ -5,9 +5,11 @@ import (
 	"compress/zlib"
 	"fmt"
 	"io"
+	"iter"
 	"strings"
 
 	"tribunal/shared/coverage"
+	"tribunal/shared/formats/fields"
 )
 
 // Object is a file that is embedded in a document.
@@ -18,43 +20,29 @@ type Object struct {
 	Data   []byte
 }
 
-// fields reads little-endian fields. Past the end it gives empty ones.
-type fields []byte
-
-func (f *fields) take(n int) []byte {
-	taken := (*f)[:max(min(n, len(*f)), 0)]
-	*f = (*f)[len(taken):]
-	return taken
-}
-
-func (f *fields) number(width int) int {
-	var padded [4]byte
-	copy(padded[:], f.take(width))
-	return int(le.Uint32(padded[:]))
-}
-
-func (f *fields) text() string {
-	text, rest, _ := bytes.Cut(*f, []byte{0})
-	*f = rest
+// takeText reads up to a NUL.
+func takeText(in *fields.Reader) string {
+	text, rest, _ := bytes.Cut(*in, []byte{0})
+	*in = rest
 	return NarrowText(text)
 }
 
 // ParsePackage reads the native data of the Packager, which wraps any file or command in an object.
 func ParsePackage(native []byte) (Object, bool) {
 	const packageMark, embeddedFile = 2, 3
-	in := fields(native)
-	if in.number(2) != packageMark {
+	in := fields.Reader(native)
+	if in.Number(2) != packageMark {
 		return Object{}, false
 	}
-	object := Object{Name: in.text(), Source: in.text()}
-	in.take(2)
-	if in.number(2) != embeddedFile {
-		in.take(2)
-		object.Data = []byte(in.text()) // a link, whose content is a command line
+	object := Object{Name: takeText(&in), Source: takeText(&in)}
+	in.Take(2)
+	if in.Number(2) != embeddedFile {
+		in.Take(2)
+		object.Data = []byte(takeText(&in)) // a link, whose content is a command line
 		return object, true
 	}
-	in.take(in.number(4))
-	object.Data = in.take(in.number(4))
+	in.Take(in.Number(4))
+	object.Data = in.Take(in.Number(4))
 	return object, true
 }
 
@@ -63,8 +51,8 @@ func (f *File) Packages() []Object {
 	var objects []Object
 	for _, entry := range f.Entries {
 		if strings.EqualFold(entry.Name(), "\x01Ole10Native") {
-			in := fields(f.read(entry))
-			in.take(4)
+			in := fields.Reader(f.read(entry))
+			in.Take(4)
 			if object, ok := ParsePackage(in); ok {
 				objects = append(objects, object)
 			} else if len(in) > 0 {
@@ -75,17 +63,27 @@ func (f *File) Packages() []Object {
 	return objects
 }
 
+const slideStream, recordHeaderLen = "PowerPoint Document", 8
+
+// slideAtoms yields the type and the data of each record that holds no others.
+func slideAtoms(in fields.Reader) iter.Seq2[int, []byte] {
+	const containerVersion = 0x0f
+	return func(yield func(int, []byte) bool) {
+		for len(in) >= recordHeaderLen {
+			flags, kind, length := in.Number(2), in.Number(2), in.Number(4)
+			if flags&0x0f != containerVersion && !yield(kind, in.Take(length)) {
+				return
+			}
+		}
+	}
+}
+
 // SlideObjects returns the compound files in a PowerPoint stream: its objects and its VBA project.
 func (f *File) SlideObjects() []Object {
-	const storageRecord, containerVersion = 0x1011, 0x0f
+	const storageRecord = 0x1011
 	var objects []Object
 	budget := int64(maxStream)
-	for in := fields(f.Bytes("PowerPoint Document")); len(in) >= 8; {
-		flags, kind, length := in.number(2), in.number(2), in.number(4)
-		if flags&0x0f == containerVersion {
-			continue
-		}
-		data := in.take(length)
+	for kind, data := range slideAtoms(f.Bytes(slideStream)) {
 		if kind != storageRecord || len(data) < 4 {
 			continue
 		}
@@ -107,8 +105,8 @@ const urlMoniker = "\xe0\xc9\xea\x79\xf9\xba\xce\x11\x8c\x82\x00\xaa\x00\x4b\xa9
 // LinkedAddress returns the address in the data of a linked object, or "".
 func LinkedAddress(data []byte) string {
 	_, rest, _ := bytes.Cut(data, []byte(urlMoniker))
-	in := fields(rest)
-	return WideText(in.take(in.number(4)))
+	in := fields.Reader(rest)
+	return WideText(in.Take(in.Number(4)))
 }
 
 // Links returns the addresses from which linked objects load.

@@ -53,6 +53,9 @@ type File struct {
 	byPath        map[string]int
 	// budget bounds the bytes of all streams opened, since crafted streams can share their sectors.
 	budget int64
+	// plain holds the streams that Unlock opened.
+	plain     map[Entry][]byte
+	knownLock *lock
 }
 
 // Entry is a storage or a stream.
@@ -83,7 +86,7 @@ func Open(r io.ReaderAt, size int64) (*File, error) {
 		return nil, fmt.Errorf("its sector shift of %d is neither 9 nor 12", shift)
 	}
 	sectorSize := int64(1) << shift
-	f := &File{byPath: map[string]int{}, budget: 8*size + 1<<20}
+	f := &File{byPath: map[string]int{}, budget: 12*size + 1<<20}
 	f.regular = sectors{data: io.NewSectionReader(r, sectorSize, max(size-sectorSize, 0)), size: sectorSize}
 	f.regular.place = func(offset int64) int64 { return sectorSize + offset }
 	f.tables.Claim(coverage.Structure, 0, sectorSize)
@@ -130,8 +133,11 @@ func (f *File) Length() int64 {
 
 // ClaimStream returns a stream's content, and claims its sectors as a piece.
 func (f *File) ClaimStream(entry Entry, claims *layout.Layout) *io.SectionReader {
-	content := f.Stream(entry)
+	content := f.stored(entry)
 	claim(content, coverage.Piece, claims)
+	if _, isOpened := f.plain[entry]; isOpened {
+		return f.Stream(entry)
+	}
 	return content
 }
 
@@ -192,6 +198,13 @@ func (f *File) Find(path string) (Entry, bool) {
 
 // Stream returns a stream's content, as far as it can be read.
 func (f *File) Stream(entry Entry) *io.SectionReader {
+	if data, isOpened := f.plain[entry]; isOpened {
+		return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
+	}
+	return f.stored(entry)
+}
+
+func (f *File) stored(entry Entry) *io.SectionReader {
 	if !entry.IsStream || f.budget <= 0 {
 		if entry.IsStream {
 			f.Unread.Add(coverage.CutOff, "its streams overlap so much that the rest were not read")

@@ -50,7 +50,7 @@ func TestLoopsAndHugeCountsAreReadPast(t *testing.T) {
 		modules, _ := file.Modules(), file.Excel()
 		notes := strings.Join(slices.Concat(file.Anomalies, file.Unread.Details()), "; ")
 		if len(modules) != 1 || !strings.Contains(modules[0].Source, "Workbook_Open") || !strings.Contains(notes, c.note) {
-			t.Errorf("%s: modules %q, notes %q", name, modules, notes)
+			t.Errorf("%s: modules %+v, notes %q", name, modules, notes)
 		}
 	}
 }
@@ -60,11 +60,12 @@ func FuzzOpen(f *testing.F) {
 		f.Add(data)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		ole.FormulaText(data, len(data)%2 == 0)
 		file, err := ole.Open(bytes.NewReader(data), int64(len(data)))
 		if err != nil {
 			return
 		}
+		_, _ = file.Unlock(nil)
+		_ = file.Text()
 		_, _, _, _, _, _ = file.Modules(), file.Excel(), file.Word(), file.Packages(), file.SlideObjects(), file.Links()
 		for _, entry := range file.Entries {
 			if size := file.Stream(entry).Size(); size > int64(len(data)) {

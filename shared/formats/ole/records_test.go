@@ -65,7 +65,8 @@ func FuzzRecords(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		_, _ = openAgile(data, data, "")
 		_, _ = openStandard(data, data, "")
-		_, _, _ = sourceOffsets(data), new(File).fieldInstructions(data), MalformedEquation(data)
+		_, _ = openRC4(data, "")
+		_, _, _ = readProject(data, data), new(File).fieldInstructions(data), MalformedEquation(data)
 		if got := decompressVBA(data, 1000); len(got) > 64<<10 {
 			t.Errorf("%d bytes came out", len(got))
 		}

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"tribunal/shared/coverage"
+	"tribunal/shared/formats/fields"
+	"tribunal/shared/formats/pcode"
 )
 
 // MaxSource bounds the VBA of one document.
@@ -16,6 +18,8 @@ type Module struct {
 	Name, Source string
 	// Stream is the path of the stream that holds it.
 	Stream string
+	// Compiled is empty unless the compiled form, which Office prefers, says something else than the source.
+	Compiled pcode.Module
 }
 
 // Modules returns the source of every VBA project in the file.
@@ -24,77 +28,78 @@ func (f *File) Modules() []Module {
 	budget := MaxSource
 	expand := func(compressed []byte) []byte {
 		data := decompressVBA(compressed, budget)
-		if budget -= len(data); budget <= 0 {
-			f.Unread.Add(coverage.Limit, "its macros are past the limit of %d MiB", MaxSource>>20)
-		}
+		budget -= len(data)
 		return data
 	}
-	offsets := map[string]map[string]int{}
+	projects := map[string]*project{}
 	for _, entry := range f.Entries {
-		if name := strings.ToLower(entry.Name()); name == "dir" || name == "_vba_project" && entry.IsStream {
-			if name == "dir" || offsets[entry.Folder()] == nil {
-				offsets[entry.Folder()] = sourceOffsets(expand(f.Bytes(entry.Folder() + "dir")))
-			}
+		name, folder := strings.ToLower(entry.Name()), entry.Folder()
+		if entry.IsStream && (name == "dir" || name == "_vba_project") && projects[folder] == nil {
+			projects[folder] = readProject(expand(f.Bytes(folder+"dir")), f.Bytes(folder+"_VBA_PROJECT"))
 		}
 	}
 	for _, entry := range f.Entries {
-		project, name := offsets[entry.Folder()], strings.ToLower(entry.Name())
+		project, name := projects[entry.Folder()], strings.ToLower(entry.Name())
 		if project == nil || !entry.IsStream || name == "dir" || name == "_vba_project" || strings.HasPrefix(name, "__srp_") {
 			continue
 		}
 		data := f.read(entry)
-		offset, listed := project[name]
+		offset, listed := project.offsets[name]
 		if !listed || offset >= len(data) || data[offset] != 1 {
 			// The project does not say where the source is, but it always starts with the same word.
 			offset = bytes.LastIndex(data, []byte("\x00Attribut")) - 3
 		}
+		if offset < 0 && !listed {
+			continue
+		}
+		module := Module{Name: entry.Name(), Stream: entry.Path}
 		if offset >= 0 {
-			modules = append(modules, Module{entry.Name(), withoutAttributes(expand(data[offset:])), entry.Path})
-			// Office runs the compiled form when it is of its own version, whatever the source says.
-			if hasCompiledCode(data[:offset]) {
-				f.Unread.Add(coverage.Unsupported, "its compiled VBA, which can differ from the source, is not read")
-			}
-		} else if listed {
+			module.Source, data = withoutAttributes(expand(data[offset:])), data[:offset]
+		}
+		var err error
+		module.Compiled, err = project.compiled.Read(data, module.Source)
+		budget -= len(module.Compiled.Code)
+		if budget <= 0 {
+			f.Unread.Add(coverage.Limit, "its macros are past the limit of %d MiB", MaxSource>>20)
+			return append(modules, module)
+		}
+		if err != nil {
+			f.Unread.Add(coverage.Unsupported, "%v", err)
+		} else if offset < 0 && module.Compiled.Code == "" {
 			f.Unread.Add(coverage.Unsupported, "a VBA module has no source, and its compiled form is not read")
 		}
+		modules = append(modules, module)
 	}
 	return modules
 }
 
-// hasCompiledCode reports whether the start of a module's stream has a table of compiled lines that is not empty.
-// Every workbook with a project has a module for each sheet, most of them with no lines.
-func hasCompiledCode(compiled []byte) bool {
-	const lineTable = "\xfe\xca"
-	for {
-		_, rest, found := bytes.Cut(compiled, []byte(lineTable))
-		in := fields(rest)
-		in.take(2)
-		if lines := in.number(2); !found || lines > 0 {
-			return found
-		}
-		compiled = rest
-	}
+// project is what a VBA project's dir and _VBA_PROJECT streams say.
+type project struct {
+	// offsets holds where the source starts in each module's stream.
+	offsets  map[string]int
+	compiled *pcode.Project
 }
 
-// sourceOffsets reads the dir stream, and returns where the source starts in each module's stream.
-func sourceOffsets(dir []byte) map[string]int {
-	const projectVersion, streamName, wideStreamName, moduleOffset = 0x09, 0x1a, 0x32, 0x31
-	offsets, name := map[string]int{}, ""
-	for in := fields(dir); len(in) >= 6; {
-		id := in.number(2)
-		record := fields(in.take(in.number(4)))
+func readProject(dir, cache []byte) *project {
+	const platform, projectVersion, streamName, wideStreamName, moduleOffset, windows64 = 0x01, 0x09, 0x1a, 0x32, 0x31, 3
+	offsets, name, is64Bit := map[string]int{}, "", false
+	for in := fields.Reader(dir); len(in) >= 6; {
+		id := in.Number(2)
+		record := in.Take(in.Number(4))
 		switch id {
+		case platform:
+			is64Bit = record.Number(4) == windows64
 		case projectVersion:
-			in.take(2) // this record is longer than it says
+			in.Take(2) // this record is longer than it says
 		case streamName:
 			name = NarrowText(record)
 		case wideStreamName:
 			name = WideText(record)
 		case moduleOffset:
-			offsets[strings.ToLower(name)] = record.number(4)
+			offsets[strings.ToLower(name)] = record.Number(4)
 		}
 	}
-	return offsets
+	return &project{offsets, pcode.Open(cache, is64Bit)}
 }
 
 func withoutAttributes(source []byte) string {
@@ -110,24 +115,24 @@ func withoutAttributes(source []byte) string {
 // decompressVBA expands the container of MS-OVBA 2.4.1, to about limit bytes at most.
 func decompressVBA(data []byte, limit int) (out []byte) {
 	const chunkLen = 4096
-	in := fields(data)
-	if in.number(1) != 1 {
+	in := fields.Reader(data)
+	if in.Number(1) != 1 {
 		return nil
 	}
 	for len(in) > 2 && len(out) < limit {
-		header, start := in.number(2), len(out)
-		chunk := fields(in.take(header&0x0fff + 1))
+		header, start := in.Number(2), len(out)
+		chunk := fields.Reader(in.Take(header&0x0fff + 1))
 		if header&0x8000 == 0 {
 			out = append(out, chunk...)
 			continue
 		}
 		for len(chunk) > 0 && len(out)-start < chunkLen {
-			for flags := chunk.number(1) | 0x100; flags > 1 && len(chunk) > 0; flags >>= 1 {
+			for flags := chunk.Number(1) | 0x100; flags > 1 && len(chunk) > 0; flags >>= 1 {
 				if flags&1 == 0 {
-					out = append(out, chunk.take(1)...)
+					out = append(out, chunk.Take(1)...)
 					continue
 				}
-				token, offsetBits := chunk.number(2), min(max(bits.Len(uint(max(len(out)-start-1, 0))), 4), 12)
+				token, offsetBits := chunk.Number(2), min(max(bits.Len(uint(max(len(out)-start-1, 0))), 4), 12)
 				back := token>>(16-offsetBits) + 1
 				if back > len(out) {
 					return out

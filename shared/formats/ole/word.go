@@ -5,13 +5,13 @@ import (
 	"strings"
 
 	"tribunal/shared/coverage"
+	"tribunal/shared/formats/fields"
 )
 
 const maxFields = 10_000
 
 // Text is the active content of a binary Word document.
 type Text struct {
-	Encrypted bool
 	// Fields holds the instructions of fields, such as HYPERLINK "address".
 	Fields   []string
 	Template string
@@ -19,26 +19,18 @@ type Text struct {
 
 // Word reads the document's main stream. It is empty for any other file.
 func (f *File) Word() Text {
-	const flagsAt, encrypted, secondTable, associationsAt = 10, 1 << 8, 1 << 9, 0x19a
+	const associationsAt = 0x19a
 	data := f.Bytes("WordDocument")
-	if len(data) < associationsAt+8 {
+	if len(data) < associationsAt+8 || len(f.Locked()) > 0 {
 		return Text{}
 	}
-	flags := le.Uint16(data[flagsAt:])
-	if flags&encrypted != 0 {
-		return Text{Encrypted: true}
-	}
-	table := "0Table"
-	if flags&secondTable != 0 {
-		table = "1Table"
-	}
 	text := Text{Fields: f.fieldInstructions(data)}
-	if in := fields(f.Bytes(table)); le.Uint32(data[associationsAt+4:]) > 0 {
-		in.take(int(le.Uint32(data[associationsAt:])))
-		if in.number(2) == 0xffff {
-			in.take(4)
-			in.take(2 * in.number(2))
-			text.Template = WideText(in.take(2 * in.number(2)))
+	if in := fields.Reader(f.Bytes(tableStream(data))); le.Uint32(data[associationsAt+4:]) > 0 {
+		in.Take(int(le.Uint32(data[associationsAt:])))
+		if in.Number(2) == 0xffff {
+			in.Take(4)
+			in.Take(2 * in.Number(2))
+			text.Template = WideText(in.Take(2 * in.Number(2)))
 		}
 	}
 	return text

@@ -6,10 +6,12 @@ import (
 	"io"
 	"slices"
 	"unicode"
+
+	"tribunal/shared/formats/drawing"
 )
 
 // inline names the elements that split a line's text for its formatting, in Office's formats and OpenDocument's.
-var inline = []string{"t", "r", "span", "a", "hyperlink", "instrText", "delText", "ins", "del", "smartTag", "sdt", "sdtContent", "fldSimple"}
+var inline = []string{"t", "r", "span", "a", "hyperlink", "instrText", "delText", "hlink", "ins", "del", "smartTag", "sdt", "sdtContent", "fldSimple"}
 
 // AppendText adds the words of an XML part to a text, a paragraph or a cell to a line, until it has limit bytes.
 // Lines with no letter, such as a sheet's numbers, are left out. The error is io.EOF if the whole part was read.
@@ -17,7 +19,7 @@ func AppendText(text []byte, part io.Reader, limit int) ([]byte, error) {
 	decoder := lenient(part)
 	lineStart := len(text)
 	endLine := func() {
-		if bytes.ContainsFunc(text[lineStart:], unicode.IsLetter) {
+		if bytes.ContainsFunc(text[lineStart:], isShown) {
 			text = append(text, '\n')
 		} else {
 			text = text[:lineStart]
@@ -26,6 +28,7 @@ func AppendText(text []byte, part io.Reader, limit int) ([]byte, error) {
 	}
 	// opened is how long the text was when each open element began.
 	var opened []int
+	var inside string
 	for len(text) < limit {
 		token, err := decoder.RawToken()
 		if err != nil {
@@ -34,9 +37,11 @@ func AppendText(text []byte, part io.Reader, limit int) ([]byte, error) {
 		}
 		switch token := token.(type) {
 		case xml.CharData:
-			text = append(text, token...)
+			if !isBinary(inside) {
+				text = append(text, token...)
+			}
 		case xml.StartElement:
-			opened = append(opened, len(text))
+			opened, inside = append(opened, len(text)), token.Name.Local
 			switch token.Name.Local {
 			case "br", "cr", "line-break":
 				endLine()
@@ -44,6 +49,7 @@ func AppendText(text []byte, part io.Reader, limit int) ([]byte, error) {
 				text = append(text, ' ')
 			}
 		case xml.EndElement:
+			inside = ""
 			last := len(opened) - 1
 			if last >= 0 && opened[last] < len(text) && !slices.Contains(inline, token.Name.Local) && !isSpacing(token.Name.Local) {
 				endLine()
@@ -53,5 +59,7 @@ func AppendText(text []byte, part io.Reader, limit int) ([]byte, error) {
 	}
 	return text, nil
 }
+
+func isShown(r rune) bool { return unicode.IsLetter(r) || drawing.IsBlock(r) }
 
 func isSpacing(element string) bool { return element == "s" || element == "tab" }

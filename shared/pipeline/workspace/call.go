@@ -88,7 +88,7 @@ func WithResult(draft ledger.Entry, result worker.Result) ledger.Entry {
 
 // Obstacle says why a tool does not apply to a file, or is nil.
 func (w *Workspace) Obstacle(tool tools.Spec, target sample.Sample) *tools.Error {
-	if !tool.Reads(target.FileType) {
+	if !tool.ReadsFile(target.Identity) {
 		return &tools.Error{Status: tools.StatusNotApplicable, Message: fmt.Sprintf("it reads %s, and this file is %s", strings.Join(tool.FileTypes, ", "), target.FileType)}
 	}
 	for _, need := range tool.Needs {

@@ -3,8 +3,6 @@ package container
 import (
 	"bytes"
 	"cmp"
-	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -13,6 +11,7 @@ import (
 	"tribunal/shared/formats/mail"
 	"tribunal/shared/formats/ole"
 	"tribunal/shared/formats/rtf"
+	"tribunal/shared/tools/document"
 )
 
 // maxRichBody bounds what the compressed body of an Outlook message expands to. Its own reader states a lower limit.
@@ -26,6 +25,11 @@ func (t *tree) readCompound(n *node) error {
 	}
 	defer func() { t.addGap(n, file.Unread...) }()
 	file.ClaimTables(&n.claims)
+	used, lockErr := file.Unlock(values(n.passwords))
+	if lockErr != nil {
+		t.miss(n, document.UnlockError(lockErr))
+	}
+	t.notePassword(n, used)
 	if n.FileType == "msg" {
 		err = t.visitOutlookAttachments(n)
 	} else {
@@ -43,14 +47,14 @@ func (t *tree) readCompound(n *node) error {
 			continue
 		}
 		content := file.ClaimStream(entry, &n.claims)
-		if entry.Path == "EncryptedPackage" && file.HasEncryptedPackage() {
+		if entry.Path == "EncryptedPackage" && file.HasEncryptedPackage() || file.IsLocked(entry) {
 			continue
 		}
 		if err := t.visit(n, streamPiece(entry, content, slices.Contains(macros, entry.Path))); err != nil {
 			return err
 		}
 	}
-	return nil
+	return t.visitProse(n, file.Text())
 }
 
 func (t *tree) visitOutlookAttachments(n *node) error {
@@ -75,10 +79,8 @@ func (t *tree) visitPackaged(n *node, file *ole.File) error {
 
 func (t *tree) visitDecrypted(n *node, file *ole.File) error {
 	plain, password, err := file.DecryptPackage(values(n.passwords))
-	if errors.Is(err, ole.ErrLocked) {
-		return archive.ErrLocked
-	} else if err != nil {
-		return fmt.Errorf("its kind of encryption is %w", archive.ErrUnsupported)
+	if err != nil {
+		return document.UnlockError(err)
 	}
 	return t.visit(n, piece{Entry: archive.Entry{Name: "decrypted document", Extract: func(consume archive.Consumer) (string, error) {
 		return password, consume(bytes.NewReader(plain))

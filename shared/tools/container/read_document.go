@@ -9,6 +9,7 @@ import (
 
 	"tribunal/shared/coverage"
 	"tribunal/shared/formats/archive"
+	"tribunal/shared/formats/filetype"
 	"tribunal/shared/formats/layout"
 	"tribunal/shared/formats/pdf"
 	"tribunal/shared/formats/rtf"
@@ -18,6 +19,7 @@ func documentReaders() []reader {
 	return []reader{
 		{"package", func(n *node) bool { return isPackage(n.Identity) }, (*tree).readPackage},
 		{"compound file", ofType("ole msg"), (*tree).readCompound},
+		{"flat document", func(n *node) bool { return n.Subtype == filetype.OfficeXML }, (*tree).readFlatDocument},
 		{"pdf", ofType("pdf"), (*tree).readPDF},
 		{"rtf", ofType("rtf"), (*tree).readRichText},
 		{"onenote", ofType("onenote"), (*tree).readNotes},

@@ -9,6 +9,7 @@ import (
 	"tribunal/shared/coverage"
 	"tribunal/shared/formats/ooxml"
 	"tribunal/shared/formats/script"
+	"tribunal/shared/formats/workbook"
 	"tribunal/shared/text"
 )
 
@@ -17,6 +18,15 @@ func (t *tree) readPackage(n *node) error {
 	if err := t.walk(n, "zip", member); err != nil {
 		return err
 	}
+	return t.visitProse(n, string(n.words))
+}
+
+// readFlatDocument reads a document that is one XML file. The files in it are found as in any text.
+func (t *tree) readFlatDocument(n *node) error {
+	if err := t.readText(n); err != nil {
+		return err
+	}
+	t.appendWords(n, n)
 	return t.visitProse(n, string(n.words))
 }
 
@@ -45,13 +55,23 @@ func isOpenDocumentMacro(n *node) bool {
 // gatherWords adds the text of a document's XML part to the document's. Formatting splits it up, so its bytes show little.
 func (t *tree) gatherWords(part *node) {
 	document := part.parent
-	if part.role != spare || part.FileType != "xml" || document.FileType != "ooxml" && document.Subtype != "opendocument" {
+	if part.role != spare || document.FileType != "ooxml" && document.Subtype != "opendocument" {
+		return
+	}
+	if head := part.read(0, 2); (workbook.IsBinarySheet(head) || workbook.IsBinaryPart(head)) && len(document.words) < maxString {
+		document.words = append(document.words, workbook.BinaryText(part.read(0, ooxml.MaxFlat))+"\n"...)
+	}
+	if part.FileType != "xml" {
 		return
 	}
 	if part.Name == "META-INF/manifest.xml" && bytes.Contains(part.read(0, script.MaxSize), []byte("encryption-data")) {
 		document.isDamaged = true
 		t.addGap(document, coverage.NewGap(coverage.Unsupported, "its content has OpenDocument's encryption, which is not supported"))
 	}
+	t.appendWords(document, part)
+}
+
+func (t *tree) appendWords(document, part *node) {
 	var content io.Reader = part.Reader()
 	if encoding, _ := text.Sniff(part.read(0, text.SniffBytes)); encoding != text.UTF8 {
 		content = strings.NewReader(script.Text(part.read(0, script.MaxSize)))

@@ -12,6 +12,7 @@ import (
 	"tribunal/shared/coverage"
 	"tribunal/shared/detect/rulebook"
 	"tribunal/shared/formats/archive"
+	"tribunal/shared/formats/filetype"
 	"tribunal/shared/formats/script"
 	"tribunal/shared/ioc"
 	"tribunal/shared/tools"
@@ -44,11 +45,11 @@ var (
 // readerOf returns the tool that reads a file's own format, if there is one. No interpreter runs a part of a
 // package, nor data that is too long for the reader of scripts, so the tools for any file are all that those need.
 func readerOf(n *node) (tools.Tool, bool) {
-	isData := oneOf(n.FileType, "text xml") && n.parent != nil && !isOpenDocumentMacro(n)
+	isData := oneOf(n.FileType, "text xml") && n.parent != nil && n.Subtype != filetype.OfficeXML && !isOpenDocumentMacro(n)
 	if isData && (n.Size > script.MaxSize || n.FileType == "xml" && isPackage(n.parent.Identity)) {
 		return tools.Tool{}, false
 	}
-	at := slices.IndexFunc(documentTools(), func(tool tools.Tool) bool { return tool.Reads(n.FileType) })
+	at := slices.IndexFunc(documentTools(), func(tool tools.Tool) bool { return tool.ReadsFile(n.Identity) })
 	if at < 0 {
 		return tools.Tool{}, false
 	}

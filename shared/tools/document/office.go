@@ -4,19 +4,21 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"net/url"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
 	"tribunal/shared/code/effect"
 	"tribunal/shared/coverage"
+	"tribunal/shared/formats/archive"
+	"tribunal/shared/formats/filetype"
 	"tribunal/shared/formats/ole"
 	"tribunal/shared/formats/ooxml"
-	"tribunal/shared/text"
-	"tribunal/shared/text/lazy"
+	"tribunal/shared/formats/script"
 	"tribunal/shared/text/printable"
 	"tribunal/shared/tools"
 )
@@ -45,34 +47,40 @@ type officeReader struct {
 	findings
 	out     Office
 	modules []ole.Module
+	// compiled holds the compiled form of the modules whose source says something else.
+	compiled []ole.Module
 	// sourceBytes counts the VBA of all the compound files in the document.
 	sourceBytes int
 }
 
 func officeTool() tools.Tool {
 	return tools.New(tools.Spec{
-		Name:        "office_info",
-		Version:     "3",
-		Description: "An Office document's VBA source, Excel 4 macros, DDE, fields, external links and templates, embedded objects and encryption.",
-		FileTypes:   []string{"ooxml", "ole"},
+		Name:    "office_info",
+		Version: "3",
+		Description: "An Office or OpenDocument file's macros (also compiled VBA that differs from its source), Excel 4 macros, DDE, fields, " +
+			"external links, link formulas, data connections, templates, embedded objects and encryption.",
+		FileTypes: []string{"ooxml", "ole"},
+		Subtypes:  []string{"opendocument", filetype.OfficeXML},
+		Uses:      []tools.Source{tools.Passwords},
 	}, readOffice)
 }
 
 func readOffice(_ context.Context, file *tools.File, _ tools.NoArgs) (Office, error) {
 	r := &officeReader{findings: newFindings(file)}
-	if file.FileType == "ooxml" {
+	switch file.FileType {
+	case "ole":
+		if err := r.readOwnCompound(file); err != nil {
+			return Office{}, err
+		}
+	case "xml":
+		r.readPackage(ooxml.ReadFlat(script.Text(r.load(file, ooxml.MaxFlat)), r.readCompound))
+	default:
 		r.readPackage(ooxml.Read(file, file.Size, r.readCompound))
-	} else {
-		compound, err := ole.Open(file, file.Size)
-		if err != nil {
-			return Office{}, damaged("compound file", err)
-		}
-		for _, entry := range listed(compound.Entries[1:]) {
-			r.out.Streams = append(r.out.Streams, short(ole.InstallerName(entry.Path)))
-		}
-		r.readCompound("", compound)
 	}
-	r.readMacros()
+	r.readMacros(r.modules, "VBA")
+	if len(r.compiled) > 0 {
+		r.readMacros(r.compiled, "compiled VBA")
+	}
 	out := r.out
 	out.Effects = r.effects
 	out.Facts = r.facts(cmp.Or(file.Description, "An Office document"), cmp.Or(counted(len(out.Macros), "VBA module"), "no VBA source"),
@@ -82,9 +90,46 @@ func readOffice(_ context.Context, file *tools.File, _ tools.NoArgs) (Office, er
 	return out, nil
 }
 
+func (r *officeReader) readOwnCompound(file *tools.File) error {
+	compound, err := ole.Open(file, file.Size)
+	if err != nil {
+		return damaged("compound file", err)
+	}
+	for _, entry := range listed(compound.Entries[1:]) {
+		r.out.Streams = append(r.out.Streams, short(ole.InstallerName(entry.Path)))
+	}
+	if len(compound.Locked()) > 0 {
+		r.trait("office.encrypted", "", "Office 97-2003 encryption")
+		if _, err := compound.Unlock(slices.Concat(file.Passwords, archive.CustomaryPasswords())); err != nil {
+			r.Miss(archive.GapOf(UnlockError(err)))
+		}
+	}
+	r.readCompound("", compound)
+	return nil
+}
+
+// UnlockError says why a document could not be decrypted, as an archive's reader would.
+func UnlockError(err error) error {
+	if errors.Is(err, ole.ErrLocked) {
+		return archive.ErrLocked
+	}
+	return fmt.Errorf("its kind of encryption is %w", archive.ErrUnsupported)
+}
+
 func (r *officeReader) readPackage(p *ooxml.Package) {
 	r.Miss(p.Unread...)
-	r.readWorkbook(p.Workbook)
+	r.readWorkbook(p.Book)
+	for _, macro := range p.Macros {
+		r.modules = append(r.modules, ole.Module{Name: macro.Name, Source: macro.Source})
+	}
+	r.traitOf("office.macro_runs_automatically", "event", p.Automatic...)
+	for _, command := range p.Programs {
+		if plain, err := url.PathUnescape(command); err == nil {
+			command = plain
+		}
+		r.trait("office.slide_runs_program", "", command)
+		r.readCode(command, "", "slide action")
+	}
 	r.out.Fields, r.out.Embedded = p.Fields, append(r.out.Embedded, p.Embedded...)
 	r.readFields(p.Fields)
 	r.traitOf("office.embedded_object", "", p.Embedded...)
@@ -127,6 +172,10 @@ func (r *officeReader) addModules(file *ole.File) {
 		if module.Source != "" {
 			r.modules, r.sourceBytes = append(r.modules, module), r.sourceBytes+len(module.Source)
 		}
+		if code := module.Compiled.Code; code != "" {
+			r.compiled, r.sourceBytes = append(r.compiled, ole.Module{Name: module.Name + " (compiled)", Source: code}), r.sourceBytes+len(code)
+			r.traitOf("office.macro_source_replaced", "", when(module.Compiled.IsForeign, module.Name))
+		}
 	}
 }
 
@@ -154,124 +203,30 @@ func (r *officeReader) readBinaryDocument(file *ole.File) {
 		// unpack decrypts it, or says that it is locked.
 		r.trait("office.encrypted", "", "EncryptedPackage")
 	}
-	if _, slidesLocked := file.Find("EncryptedSummary"); word.Encrypted || book.Encrypted || slidesLocked {
-		r.trait("office.encrypted", "", "Office 97-2003 encryption")
-		r.unseen(coverage.Unsupported, "its content has Office 97-2003 encryption, which is not supported")
-	}
 }
 
-var macroPatterns = sync.OnceValue(func() (p struct{ automatic, process, sheetCall *regexp.Regexp }) {
+var macroPatterns = sync.OnceValue(func() (p struct{ automatic, process *regexp.Regexp }) {
 	p.automatic = regexp.MustCompile(`(?im)^[ \t]*(?:(?:private|public|static)\s+)*(?:sub|function)\s+(auto_?(?:open|close|exec|new|exit)|` +
 		`document_?(?:open|close|new|beforeclose)|workbook_(?:open|activate|beforeclose|deactivate)|\w+_(?:painted|painting|layout))\b`)
 	p.process = regexp.MustCompile(`(?im)(?:^|[:=]|\bcall|\bthen)[ \t]*(?:vba\.|interaction\.)*shell\$?[ (]+[^=\s].{0,200}|\bmacscript\(.{0,200}`)
-	p.sheetCall = regexp.MustCompile(`(?i)\b(?:EXEC|CALL|REGISTER|FWRITE|FWRITELN|EXECUTE)\(.{0,280}`)
 	return p
 })
 
 // readMacros reads the modules as one text, since one module's constants are another's commands.
-func (r *officeReader) readMacros() {
+func (r *officeReader) readMacros(modules []ole.Module, where string) {
 	var all strings.Builder
-	for _, module := range r.modules {
+	for _, module := range modules {
 		r.out.Macros = append(r.out.Macros, Macro{module.Name, r.show(module.Source)})
 		r.trait("office.macro", "", module.Name)
 		all.WriteString(module.Source + "\n")
 	}
 	source := all.String()
 	for _, match := range macroPatterns().automatic.FindAllStringSubmatch(source, maxValues) {
-		r.trait("office.macro_runs_automatically", "VBA", match[1])
+		r.trait("office.macro_runs_automatically", where, match[1])
 	}
-	r.traitOf("office.macro_starts_process", "VBA", macroPatterns().process.FindAllString(source, maxValues)...)
-	r.out.Decoded = r.layers(r.out.Decoded, r.readCode(source, "vbscript", "VBA"), "VBA")
-	r.sight(source, "VBA")
-}
-
-func (r *officeReader) readWorkbook(book ole.Workbook) {
-	for _, link := range book.DDE {
-		r.readDDE(link)
-	}
-	if len(book.MacroSheets) == 0 {
-		return
-	}
-	const where = "macro sheet"
-	source := strings.Join(slices.Concat(book.Formulas, book.Strings), "\n")
-	r.out.MacroSheets, r.out.Formulas = book.MacroSheets, r.show(source)
-	r.trait("office.macro_sheet", "", book.MacroSheets...)
-	r.traitOf("office.hidden_sheet", "", book.HiddenSheets...)
-	r.traitOf("office.macro_sheet_runs_automatically", "", book.AutoNames...)
-	r.traitOf("office.macro_sheet_calls_out", where, macroPatterns().sheetCall.FindAllString(source, maxValues)...)
+	r.traitOf("office.macro_starts_process", where, macroPatterns().process.FindAllString(source, maxValues)...)
 	r.out.Decoded = r.layers(r.out.Decoded, r.readCode(source, "vbscript", where), where)
 	r.sight(source, where)
-}
-
-// readExternal records something that a document loads or links to, by the kind of its relationship.
-func (f *findings) readExternal(kind, target, where string) {
-	host := hostOf(target)
-	// Companies keep their templates and linked workbooks on these.
-	isShared := site(host) == "sharepoint.com" || host == "d.docs.live.net"
-	switch {
-	case kind == "hyperlink" || isHandler(target) && kind != "oleObject":
-		f.readLink(target, where)
-		return
-	case !isRemote(target) && !isHandler(target):
-		return
-	case kind == "attachedTemplate" && !isShared:
-		f.trait("office.remote_template", where, target)
-	case slices.Contains([]string{"oleObject", "frame", "subDocument", "aFChunk"}, kind) && !isShared:
-		f.trait("office.remote_object", where, target)
-	case isShare(target):
-		f.trait("link.to_remote_share", where, target)
-	default:
-		f.trait("office.remote_content", where, target)
-	}
-	f.sight(strings.TrimRight(target, "!"), where)
-}
-
-// readFields reads the instructions of Word's fields, in any of its formats.
-func (f *findings) readFields(instructions []string) {
-	for _, instruction := range instructions {
-		instruction = expandQuotes(instruction)
-		name, arguments, _ := strings.Cut(instruction, " ")
-		target := strings.TrimSpace(arguments)
-		if quoted := strings.Split(arguments, `"`); len(quoted) > 2 {
-			target = strings.ReplaceAll(quoted[1], `\\`, `\`)
-		}
-		switch name = strings.ToUpper(name); {
-		case name == "HYPERLINK":
-			f.readExternal("hyperlink", target, "field")
-		case name == "INCLUDEPICTURE", name == "INCLUDETEXT", name == "LINK":
-			f.readExternal("image", target, "field")
-		case slices.ContainsFunc(strings.Fields(strings.ToUpper(instruction)), func(word string) bool { return word == "DDE" || word == "DDEAUTO" }):
-			if !slices.Contains([]string{"XE", "TC", "ADDIN", "REF"}, name) {
-				f.readDDE(instruction)
-			}
-		}
-	}
-}
-
-var quoteField = lazy.Regexp(`(?i)QUOTE(?:\s+\d{1,3}\b){2,}`)
-
-// expandQuotes decodes QUOTE fields, which spell text as character codes.
-func expandQuotes(instruction string) string {
-	return quoteField().ReplaceAllStringFunc(instruction, func(field string) string {
-		var spelt []rune
-		for _, code := range strings.Fields(field)[1:] {
-			number, _ := strconv.Atoi(code)
-			spelt = append(spelt, rune(number))
-		}
-		return string(spelt)
-	})
-}
-
-func (f *findings) readDDE(link string) {
-	id, lower := "office.dde", text.Lower(link)
-	for _, program := range strings.Fields("cmd powershell pwsh mshta regsvr32 rundll32 certutil wscript cscript msiexec wmic .exe") {
-		if strings.Contains(lower, program) {
-			id = "office.dde_command"
-		}
-	}
-	f.trait(id, "", link)
-	f.trait(id, "", f.sight(link, "DDE")...)
-	f.readCode(strings.Replace(link, "|", " ", 1), "", "DDE")
 }
 
 func (f *findings) readEquation(data []byte, where string) {

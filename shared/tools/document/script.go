@@ -49,7 +49,7 @@ func scriptTool() tools.Tool {
 		if launches != nil {
 			subject = "Text that is " + launches.Kind + ","
 		}
-		f.readShownLinks(file.Subtype, source)
+		f.readProse(file.Subtype, source)
 		if language != "" {
 			f.readPadded(source)
 		}

@@ -71,7 +71,7 @@ func DecodedFiles(file *tools.File) (files []script.File) {
 // Effects returns what all the code in a script, a page, a document or a shortcut would do.
 func Effects(ctx context.Context, file *tools.File) (effects []effect.Effect) {
 	for _, tool := range Tools() {
-		if tool.Reads(file.FileType) {
+		if tool.ReadsFile(file.Identity) {
 			_, _ = tool.Run(ctx, file, nil) // its own entry states a failure
 		}
 	}
