@@ -19,8 +19,9 @@ from msoffcrypto.method.rc4_cryptoapi import DocumentRC4CryptoAPI
 from msoffcrypto.method.xor_obfuscation import DocumentXOR
 from odf import office, opendocument, script, text
 from reportlab.pdfgen.canvas import Canvas
+from xlwt.CompoundDoc import XlsDoc
 
-PROJECT = Path(sys.argv[1])
+PROJECT = Path(sys.argv[1], "vbaProject.bin")
 SALT, VERIFIER = bytes(range(16)), bytes(range(16, 32))
 
 
@@ -91,10 +92,11 @@ def workbooks() -> None:
     book.active["A1"] = '=HYPERLINK("https://mar"&Parts!B2&"/end","notes")'
     book.create_sheet("Parts")["B2"] = "ker.test/joined"
     book.save("joined.xlsx")
-    xlwt.CompoundDoc.XlsDoc().save("joined-97.xls", old_workbook("joined-97"))
+    XlsDoc().save("joined-97.xls", old_workbook("joined-97"))
     with_macros("compiled.xlsm", PROJECT.read_bytes())
+    with_macros("compiled-64.xlsm", PROJECT.with_stem("vbaProject_custom_ui").read_bytes())
     # The compiled form keeps its strings plain, so one can be changed and leave the source as it was.
-    with_macros("stomped.xlsm", PROJECT.read_bytes().replace(b"\x12\x00Hello from Python!", b"\x12\x00Words of the p-code"[:20]))
+    with_macros("stomped.xlsm", PROJECT.read_bytes().replace(b"\x12\x00Hello from Python!", b"\x12\x00Words of the cache"))
 
 
 def records(stream: bytes) -> list[tuple[int, bytes]]:
@@ -138,7 +140,7 @@ def locked_workbook(name: str, kind: str, password: str) -> None:
         start, at = at + (8 if record == 0x85 else 4), at + 4 + len(data)
         for i in range(start, at) if record not in (0x809, 0x2F, 0xE1) else ():
             stream[i] = masked[i] if masked else DocumentXOR.rol(stream[i], 5, 8) ^ pad[(i + len(data)) % 16]
-    xlwt.CompoundDoc.XlsDoc().save(name, bytes(stream))
+    XlsDoc().save(name, bytes(stream))
     # The independent reader must get the plain records back.
     with Path(name).open("rb") as file:
         locked, opened = msoffcrypto.OfficeFile(file), io.BytesIO()

@@ -117,9 +117,9 @@ func TestQRCodes(t *testing.T) {
 }
 
 func TestDocuments(t *testing.T) {
-	check(t, produce(t, "documents.py", os.Getenv("TRIBUNAL_VBA_PROJECT")), map[string]string{
+	check(t, produce(t, "documents.py", os.Getenv("TRIBUNAL_VBA_PROJECTS")), map[string]string{
 		"document.run_box_command":        "run-box.docx page.pdf",
-		"office.macro":                    "compiled.xlsm stomped.xlsm basic.odt flat.fodt",
+		"office.macro":                    "compiled.xlsm compiled-64.xlsm stomped.xlsm basic.odt flat.fodt",
 		"office.macro_runs_automatically": "basic.odt flat.fodt",
 		"office.macro_source_replaced":    "stomped.xlsm",
 		"container.locked":                "locked.xls",

@@ -57,10 +57,11 @@ def stored_pictures() -> None:
         "shrunk.jpg": lambda i: i.resize((96, 96), Image.Resampling.LANCZOS),
         "cmyk.jpg": lambda i: i.convert("CMYK"),
         "one-bit.bmp": lambda i: i.convert("1"),
-        **dict.fromkeys(["plain.bmp", "plain-gif.gif", "plain-tiff.tiff", "plain-webp.webp", "plain-ico.ico"], lambda i: i),
+        **dict.fromkeys(["plain.bmp", "plain-gif.gif", "plain-tiff.tiff", "plain-webp.webp"], lambda i: i),
     }
     for name, change in changes.items():
         change(code(name)).save(name)
+    code("icon.ico").save("icon.ico", sizes=[(128, 128)])
     code("fax.tiff").convert("1").save("fax.tiff", compression="group4")
     photograph("photograph.jpg").save("photograph.jpg", quality=70, progressive=True)
     Image.new("RGB", (222, 222), "white").save("animated.gif", save_all=True, append_images=[code("animated.gif")])

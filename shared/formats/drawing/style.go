@@ -84,7 +84,7 @@ func firstStyle() style {
 
 func (s style) with(name string, all attributes) style {
 	s.keepsLines = s.keepsLines || name == "pre"
-	if name == "defs" || name == "symbol" || name == "pattern" {
+	if name == "defs" || name == "symbol" || name == "pattern" || name == "clippath" || name == "mask" {
 		s.isDefinition, s.transform = true, Identity()
 	}
 	for _, attribute := range all {

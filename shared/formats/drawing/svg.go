@@ -33,8 +33,14 @@ func (m *markup) draw(name string) {
 			m.keptCount++
 		}
 	}
-	// What is painted through a clipping path takes its shape, so the path is drawn in its place.
-	if !e.isDefinition && (name != "rect" || m.attributes.get("clip-path") == "") {
+	if e.isDefinition {
+		return
+	}
+	// A rectangle that is painted through a clipping path takes its shape.
+	_, clip, _ := strings.Cut(m.attributes.get("clip-path"), "#")
+	if clipping := m.kept[strings.TrimRight(clip, `'")`)]; name == "rect" && clipping != nil {
+		m.repeat(clipping, e.transform, e.fill)
+	} else {
 		m.paint(f)
 	}
 }
@@ -51,14 +57,18 @@ func (m *markup) paint(f figure) {
 func (m *markup) use(user style) {
 	a := m.attributes
 	place := Matrix{1, 0, 0, 1, number(a.get("x")), number(a.get("y"))}.Then(user.transform)
-	for _, f := range m.kept[strings.TrimPrefix(cmp.Or(a.get("href"), a.get("xlink:href")), "#")] {
+	m.repeat(m.kept[strings.TrimPrefix(cmp.Or(a.get("href"), a.get("xlink:href")), "#")], place, user.fill)
+}
+
+func (m *markup) repeat(figures []figure, place Matrix, fill ink) {
+	for _, f := range figures {
 		m.usesLeft -= 1 + len(f.path.points)
 		if m.usesLeft < 0 {
 			m.canvas.Skip(picture.ErrLimit)
 			return
 		}
 		if !f.fill.isGiven {
-			f.fill = user.fill
+			f.fill = fill
 		}
 		f.transform = f.transform.Then(place)
 		m.paint(f)
