@@ -111,6 +111,7 @@ func measurePlanted(t *testing.T, jobs []harness.Job, each int) {
 		checkers, m.sources = append(checkers, checker), append(m.sources, readSource(job.Name, checker.Evidence))
 	}
 	for i, s := range m.sources {
+		m.plantRelations(checkers[i], s, each)
 		for _, k := range kinds {
 			for _, j := range m.random.Perm(len(s.facts[k]))[:min(each, len(s.facts[k]))] {
 				m.plant(checkers[i], s, s.facts[k][j])
@@ -183,7 +184,7 @@ func (m *planting) count(sort string, k kind, text string, findings []objection.
 
 func (m *planting) report(seed uint64) {
 	var table strings.Builder
-	for _, k := range kinds {
+	for _, k := range append([]kind{decimal, pairing}, kinds...) {
 		fmt.Fprintf(&table, "\n%-22s caught %s, wrongly flagged %s", k, m.tallies["planted"+string(k)], m.tallies[untouched+string(k)])
 	}
 	for _, sort := range []string{slip, foreign, wrongCitation} {

@@ -52,6 +52,8 @@ var (
 		`(not|n't) be (recovered|restored|removed|uninstalled|opened|read|booted|deleted)`,
 		`\b(user|victim|owner)s? (cannot|can't|never|does not|do not|is not|are not|will not)\b`)
 	atRunTime = anyOf(`\b(run[- ]?time|sandbox\w*|dynamic\w*|detonat\w+|(during|in) (the |this )?(run|execution|trace|capture)|exercised|triggered|reached)\b`)
+	// What uses an import is more than a hint.
+	acts = anyOf(`\b(calls?|called|uses?|passes|writes|creates|sends|sets|runs|starts|copies|decodes|decrypts)\b`)
 	// An import or a string is a hint, which a flat denial of the behaviour overrides.
 	hint = anyOf(`\b(imports?|imported|references?|mentions?|contains? the strings?)\b`)
 )
@@ -135,8 +137,11 @@ func (s statement) denies(fit func(text string) float64, allowed func(text strin
 		return denied > min(affirmed, minFit)
 	case s.onlyAtRunTime:
 		return false
+	case hint().MatchString(text.Lower(s.affirmed)) && !acts().MatchString(text.Lower(s.affirmed)):
+		return denied > affirmed || denied >= plainlyNamed
 	}
-	return denied > affirmed || denied >= plainlyNamed && hint().MatchString(text.Lower(s.affirmed))
+	// A claim that plainly describes the behaviour may go on to say what else was not seen.
+	return denied > affirmed && affirmed < plainlyNamed
 }
 
 func anyOf(alternatives ...string) pattern { return lazy.Regexp(strings.Join(alternatives, "|")) }

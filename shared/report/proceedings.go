@@ -6,24 +6,28 @@ import (
 
 	"tribunal/shared/answer/claim"
 	"tribunal/shared/answer/debate"
+	"tribunal/shared/answer/objection"
 	"tribunal/shared/text/literal"
 )
 
 // Analyst is an analyst's latest report, with its claims in force.
 type Analyst struct {
-	Name   string  `json:"name"`
-	Report string  `json:"report,omitempty"`
-	Claims []Claim `json:"claims,omitempty"`
+	Name   string `json:"name"`
+	Report string `json:"report,omitempty"`
+	// Findings are those that stand against the report.
+	Findings []objection.Finding `json:"unresolved,omitempty"`
+	Claims   []Claim             `json:"claims,omitempty"`
 }
 
 // Claim is an analyst's statement.
 type Claim struct {
-	ID         string        `json:"id"`
-	Text       string        `json:"text"`
-	Confidence *float64      `json:"confidence"`
-	Basis      string        `json:"basis"`
-	Technique  string        `json:"technique,omitempty"`
-	Ruling     *claim.Ruling `json:"ruling,omitempty"`
+	ID              string        `json:"id"`
+	Text            string        `json:"text"`
+	Confidence      *float64      `json:"confidence"`
+	Basis           string        `json:"basis"`
+	Technique       string        `json:"technique,omitempty"`
+	OtherTechniques []string      `json:"other_techniques,omitempty"`
+	Ruling          *claim.Ruling `json:"ruling,omitempty"`
 	// Withdrawal is the analyst's reason for taking the claim back.
 	Withdrawal string `json:"withdrawal,omitempty"`
 	Support
@@ -40,7 +44,7 @@ func (c *composer) analysts() []Analyst {
 	}
 	for _, filing := range c.Claims.Filings {
 		if analyst := named(filing.Analyst); filing.Latest {
-			analyst.Report = filing.Report
+			analyst.Report, analyst.Findings = filing.Report, c.unresolved(claim.ReportOf(filing.Analyst))
 		}
 	}
 	for _, filed := range c.Claims.InForce {
@@ -55,7 +59,7 @@ func (c *composer) claim(filed claim.Claim) Claim {
 	support := c.cite(filed.Evidence, literal.In(filed.Text, filed.Indicators...)...)
 	return Claim{
 		ID: filed.ID, Text: filed.Text, Confidence: filed.Confidence, Basis: c.Basis(filed.IsObserved(), filed.Evidence),
-		Technique: filed.Technique, Ruling: filed.Ruling, Support: support,
+		Technique: filed.Technique, OtherTechniques: filed.OtherTechniques, Ruling: filed.Ruling, Support: support,
 	}
 }
 

@@ -19,13 +19,15 @@ const (
 
 // Statement is a claim in the analyst's own words and numbers. Code never changes one.
 type Statement struct {
-	Text       string          `json:"text" jsonschema:"One checkable statement. Copy values exactly, in double quotes"`
-	Confidence *float64        `json:"confidence" jsonschema:"0 to 1"`
-	Evidence   []string        `json:"evidence" jsonschema:"ev_ ids that hold every value named"`
-	Basis      string          `json:"basis" jsonschema:"observed (in a sandbox report or capture) or static (read from the file)"`
-	Technique  string          `json:"technique,omitempty" jsonschema:"ATT&CK id, if the text describes that behaviour"`
-	Indicators []ioc.Indicator `json:"indicators,omitempty" jsonschema:"Only values that point to hostile activity"`
-	CodeRead   []string        `json:"code_read,omitempty" jsonschema:"Functions whose code you read; cite the entry of each under evidence"`
+	Text       string   `json:"text" jsonschema:"One checkable statement. Copy values exactly, in double quotes"`
+	Confidence *float64 `json:"confidence" jsonschema:"0 to 1"`
+	Evidence   []string `json:"evidence" jsonschema:"ev_ ids that hold every value named"`
+	Basis      string   `json:"basis" jsonschema:"observed (in a sandbox report or capture) or static (read from the file)"`
+	Technique  string   `json:"technique,omitempty" jsonschema:"ATT&CK id, if the text describes that behaviour"`
+	// OtherTechniques are for a text that describes several.
+	OtherTechniques []string        `json:"other_techniques,omitempty" jsonschema:"More ATT&CK ids that the text describes"`
+	Indicators      []ioc.Indicator `json:"indicators,omitempty" jsonschema:"Only values that point to hostile activity"`
+	CodeRead        []string        `json:"code_read,omitempty" jsonschema:"Functions whose code you read; cite the entry of each under evidence"`
 	// Topic tells the offline reporter where a claim of the offline analysts belongs. Models are not asked for it.
 	Topic Topic `json:"topic,omitempty" jsonschema:"-"`
 }
@@ -40,6 +42,11 @@ const (
 	// HarmlessAddress says that an address is no indicator.
 	HarmlessAddress Topic = "harmless_address"
 )
+
+// Techniques lists all that the statement carries.
+func (s Statement) Techniques() []string {
+	return slices.DeleteFunc(append([]string{s.Technique}, s.OtherTechniques...), func(id string) bool { return strings.TrimSpace(id) == "" })
+}
 
 // IsObserved reports whether the analyst says that the behaviour was seen to happen.
 func (s Statement) IsObserved() bool { return strings.EqualFold(strings.TrimSpace(s.Basis), Observed) }
@@ -88,6 +95,9 @@ type Filing struct {
 	// Numbered is how many ids the analyst has used so far.
 	Numbered int `json:"numbered"`
 }
+
+// ReportOf is the subject of a finding on an analyst's short report.
+func ReportOf(analyst string) string { return analyst + "'s report" }
 
 // InForce returns the claims that count. One without a confidence is recorded, and is not a claim.
 func (f Filing) InForce() []Claim {
@@ -144,6 +154,6 @@ func File(analyst string, earlier []Filing, answer Answer) (Filing, []string) {
 
 func (s Statement) equal(t Statement) bool {
 	sameConfidence := s.Confidence == t.Confidence || s.Confidence != nil && t.Confidence != nil && *s.Confidence == *t.Confidence
-	return s.Text == t.Text && sameConfidence && s.Basis == t.Basis && s.Technique == t.Technique && s.Topic == t.Topic &&
+	return s.Text == t.Text && sameConfidence && s.Basis == t.Basis && slices.Equal(s.Techniques(), t.Techniques()) && s.Topic == t.Topic &&
 		slices.Equal(s.Evidence, t.Evidence) && slices.Equal(s.Indicators, t.Indicators) && slices.Equal(s.CodeRead, t.CodeRead)
 }

@@ -57,7 +57,7 @@ var negation = lazy.Regexp(`(?i)\b(no|not|never|none|nothing|neither|without|can
 // sameSubstance compares everything in two claims but their choice of words.
 func sameSubstance(a, b claim.Claim) bool {
 	return math.Abs(*a.Confidence-*b.Confidence) < sameConfidence &&
-		a.IsObserved() == b.IsObserved() && strings.EqualFold(a.Technique, b.Technique) &&
+		a.IsObserved() == b.IsObserved() && slices.EqualFunc(a.Techniques(), b.Techniques(), strings.EqualFold) &&
 		len(a.Indicators) == len(b.Indicators) &&
 		negation().MatchString(a.Text) == negation().MatchString(b.Text) &&
 		slices.Equal(distinct.Sorted(a.Evidence), distinct.Sorted(b.Evidence)) &&

@@ -4,6 +4,7 @@ package reportsection
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // The keys of the reporter's sections. Code renders the report's other sections from the record.
@@ -26,6 +27,21 @@ func SumsUp(key string) bool { return slices.Contains([]string{ExecutiveSummary,
 // Answer is the input of file_section.
 type Answer struct {
 	Paragraphs []Paragraph `json:"paragraphs"`
+	Conveys    Conveys     `json:"conveys" jsonschema:"What a reader would take from these paragraphs alone"`
+}
+
+// Conveys is what a section says of the matters on which all sections must agree. Code compares these, and reads no prose.
+type Conveys struct {
+	Verdict     string `json:"verdict" jsonschema:"Malware, Suspicious, Benign or unstated"`
+	Family      string `json:"family,omitempty" jsonschema:"The family, if it names one"`
+	Network     string `json:"network" jsonschema:"Whether the file can use the network: yes, no or unstated"`
+	Persistence string `json:"persistence" jsonschema:"Whether the file can persist: yes, no or unstated"`
+}
+
+// Clash reports whether one of two answers is yes and the other no.
+func Clash(one, other string) bool {
+	both := strings.ToLower(strings.TrimSpace(one) + " " + strings.TrimSpace(other))
+	return both == "yes no" || both == "no yes"
 }
 
 // Paragraph is plain text with what it rests on. In the execution flow, each is one step.
@@ -41,6 +57,7 @@ type Paragraph struct {
 type Section struct {
 	Key        string      `json:"key"`
 	Paragraphs []Paragraph `json:"paragraphs"`
+	Conveys    Conveys     `json:"conveys,omitzero"`
 	// Note is the one line that stands for a section without paragraphs: there was nothing to say, or
 	// it could not be written.
 	Note string `json:"note,omitempty"`

@@ -1,67 +1,42 @@
 package validate
 
 import (
-	"regexp"
-	"slices"
 	"strings"
-	"sync"
 
 	"tribunal/shared/answer/objection"
 	"tribunal/shared/answer/reportsection"
-	"tribunal/shared/text/lazy"
+	"tribunal/shared/answer/verdict"
 )
 
-// topic is a behaviour that one section might deny while another describes it.
-type topic struct {
-	name              string
-	denied, described *regexp.Regexp
-}
-
-var topics = sync.OnceValue(func() []topic {
-	return []topic{
-		{
-			"network activity",
-			regexp.MustCompile(`(?i)\b(?:(?:has|makes|uses|there is) no (?:network|C2|command[- ]and[- ]control) (?:activity|communication|connections?|capabilit\w+|channel|traffic)|(?:does not|never) (?:communicates?|connects?|uses? the network))\b`),
-			regexp.MustCompile(`(?i)\b(?:beacons|beaconed|connects|connected|communicates|posts) (?:to|with)\b|\bdownloads\b[^.]*\bfrom\b`),
-		},
-		{
-			"persistence",
-			regexp.MustCompile(`(?i)\b(?:(?:has|establishes|sets|there is) no persistence|(?:does not|never) (?:persists?|establish(?:es)? persistence))\b`),
-			regexp.MustCompile(`(?i)\b(?:(?:establishes|sets up|gains|achieves) persistence|persists (?:by|through|via))\b`),
-		},
-	}
-})
-
-var (
-	negated = lazy.Regexp(`(?i)\b(?:no|not|never|nothing|whether|if)\b`)
-	// qualified denials speak of one source or one host, and leave room for another section's statement.
-	qualified = lazy.Regexp(`(?i)\b(?:sandbox|capture|observed|recorded|other|beyond|besides|except|itself|directly|during|until|unless)\b`)
-)
-
-// Between checks a section against others: for repeated paragraphs, and for denying what they describe.
+// Between checks a section against others: for repeated paragraphs, and for denying what they affirm.
 func Between(section reportsection.Section, others []reportsection.Section) []objection.Finding {
 	findings := repeats(section, others)
 	for _, other := range others {
-		for _, about := range topics() {
-			if about.deniedIn(section) && about.describedIn(other) || about.describedIn(section) && about.deniedIn(other) {
+		for _, fact := range []struct{ name, own, others string }{
+			{"network activity", section.Conveys.Network, other.Conveys.Network},
+			{"persistence", section.Conveys.Persistence, other.Conveys.Persistence},
+		} {
+			if reportsection.Clash(fact.own, fact.others) {
 				findings = append(findings, objection.AtOddsWithSection.About(section.Key,
-					"This section and %s disagree on whether there is %s. Follow the claims, and say whether you speak of the file or of what was observed.", other.Key, about.name))
+					"This section and %s disagree on whether the file has %s. Follow the claims.", other.Key, fact.name))
 			}
 		}
 	}
 	return findings
 }
 
-func (t topic) deniedIn(section reportsection.Section) bool {
-	return anySentence(section, func(s string) bool { return t.denied.MatchString(s) && !qualified().MatchString(s) })
-}
-
-func (t topic) describedIn(section reportsection.Section) bool {
-	return anySentence(section, func(s string) bool { return t.described.MatchString(s) && !negated().MatchString(s) })
-}
-
-func anySentence(section reportsection.Section, test func(string) bool) bool {
-	return slices.ContainsFunc(section.Paragraphs, func(p reportsection.Paragraph) bool { return slices.ContainsFunc(sentences(p.Text), test) })
+// conveyed compares what a section says that it conveys with the verdict.
+func conveyed(section reportsection.Section, published verdict.Published) []objection.Finding {
+	var findings []objection.Finding
+	if name, isStated := verdict.Parse(section.Conveys.Verdict); isStated && name != published.Name() {
+		findings = append(findings, objection.AtOddsWithVerdict.About(section.Key, "It conveys %s, and the verdict is %s. Follow the verdict.", name, published.Name()))
+	}
+	named, family := section.Conveys.Family, published.Family
+	isPublished := family != nil && namesPattern(append([]string{family.Name}, family.Aliases...)).MatchString(named)
+	if (verdict.Stated{Family: named}).NamesFamily() && !isPublished {
+		findings = append(findings, objection.AtOddsWithVerdict.About(section.Key, "It attributes the file to %s, and the verdict does not. Follow the verdict.", quote(named)))
+	}
+	return findings
 }
 
 func repeats(section reportsection.Section, others []reportsection.Section) []objection.Finding {

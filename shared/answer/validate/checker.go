@@ -28,6 +28,7 @@ type Checker struct {
 
 	texts map[string]literal.Text
 	bases []uint64
+	known []*function
 }
 
 // Safely runs a check. A check that panics becomes a finding, and the answer stands unchecked.
@@ -86,12 +87,19 @@ func (c *Checker) anyObserved(ids []string) bool {
 
 // holds looks in an entry's output and at the file that it read. Arguments are the agent's own words, and do not count.
 func (c *Checker) holds(entry ledger.Entry, value literal.Value) bool {
+	if value.Kind == literal.Address {
+		return c.textOf(entry).Holds(value, c.imageBases()...)
+	}
+	return c.textOf(entry).Holds(value)
+}
+
+func (c *Checker) textOf(entry ledger.Entry) literal.Text {
 	text, prepared := c.texts[entry.ID]
 	if !prepared {
 		about := append([]string{entry.Target.SHA256, entry.Tool}, entry.Target.Path...)
 		for _, file := range c.Files {
 			if file.SHA256 == entry.Target.SHA256 {
-				about = append(about, file.Name)
+				about = append(about, file.Name, strconv.FormatInt(file.Size, 10))
 			}
 		}
 		text = literal.NewText(append(literal.Leaves(entry.Output), about...)...)
@@ -100,10 +108,7 @@ func (c *Checker) holds(entry ledger.Entry, value literal.Value) bool {
 		}
 		c.texts[entry.ID] = text
 	}
-	if value.Kind == literal.Address {
-		return text.Holds(value, c.imageBases()...)
-	}
-	return text.Holds(value)
+	return text
 }
 
 func (c *Checker) imageBases() []uint64 {
@@ -125,7 +130,14 @@ func (c *Checker) imageBases() []uint64 {
 }
 
 func (c *Checker) anyHolds(entries []ledger.Entry, value literal.Value) bool {
-	return slices.ContainsFunc(entries, func(entry ledger.Entry) bool { return c.holds(entry, value) })
+	var texts []literal.Text
+	for _, entry := range entries {
+		if c.holds(entry, value) {
+			return true
+		}
+		texts = append(texts, c.textOf(entry))
+	}
+	return literal.Composed(texts, value)
 }
 
 // holders names the first few entries that do hold a value.
@@ -145,7 +157,7 @@ func (c *Checker) holders(value literal.Value) []string {
 // stated returns the values of a text that its entries must hold. It leaves out an API that the text says
 // is absent, unless some entry shows otherwise.
 func (c *Checker) stated(text string, indicators ...ioc.Indicator) []literal.Value {
-	return slices.DeleteFunc(literal.In(text, indicators...), func(value literal.Value) bool {
+	return slices.DeleteFunc(append(literal.In(text, indicators...), literal.Numbers(text)...), func(value literal.Value) bool {
 		return literal.SaysAbsent(text, value) && len(c.holders(value)) == 0
 	})
 }
@@ -165,12 +177,31 @@ func (c *Checker) unsupported(values []literal.Value, cited []string) []string {
 		remedy := "No entry holds it: copy it exactly from an entry, or leave it out."
 		if holders := c.holders(value); len(holders) > 0 {
 			remedy = "It is in " + strings.Join(holders, ", ") + ": cite that."
+		} else if value.Kind == literal.Number {
+			remedy += " If you worked it out, show the sum, or say that it is a total."
 		} else if value.Kind == literal.Quoted {
 			remedy += " Quote only text that you copy."
 		}
 		messages = append(messages, fmt.Sprintf("The %s %s is in no cited entry. %s", value.Kind, quote(value.Text), remedy))
 	}
 	return messages
+}
+
+// unfounded returns a message for each value and pairing of a text that its entries do not bear out.
+func (c *Checker) unfounded(text string, cited []string, indicators ...ioc.Indicator) []string {
+	return append(c.unsupported(c.stated(text, indicators...), cited), c.mispaired(text)...)
+}
+
+// unknown checks a text that cites nothing against the whole ledger. It may repeat what it answers.
+func (c *Checker) unknown(text string, answered ...string) []string {
+	var all []string
+	for _, entry := range c.Evidence {
+		all = append(all, entry.ID)
+	}
+	given := literal.NewText(answered...)
+	// Such a text quotes other agents and the prompt too.
+	values := slices.DeleteFunc(c.stated(text), func(value literal.Value) bool { return value.Kind == literal.Quoted || given.Holds(value) })
+	return c.unsupported(values, all)
 }
 
 // quote sets an agent's own text apart inside a message, and bounds it.

@@ -1,7 +1,6 @@
 package validate
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -24,6 +23,9 @@ func (c *Checker) Filing(filing claim.Filing, unknownIDs, read []string) []objec
 	var findings []objection.Finding
 	for _, id := range unknownIDs {
 		findings = append(findings, objection.UnknownOwnClaim.About("", "You have filed no claim %s. Name only your own earlier claims in keep and withdrawn.", quote(id)))
+	}
+	for _, message := range slices.Concat(c.unknown(filing.Report), c.mispaired(filing.Report)) {
+		findings = append(findings, objection.ValueNotInEvidence.About(claim.ReportOf(filing.Analyst), "%s", message))
 	}
 	for _, filed := range filing.Claims {
 		if slices.ContainsFunc(filing.Withdrawn, func(w claim.Withdrawal) bool { return w.ID == filed.ID }) {
@@ -56,11 +58,11 @@ func Correction(first claim.Filing, raised []objection.Finding, second claim.Fil
 // Claim checks one claim.
 func (c *Checker) Claim(filed claim.Claim, read []string) []objection.Finding {
 	findings := slices.Concat(claimForm(filed), c.claimCitations(filed), c.claimCode(filed, read))
-	for _, message := range c.unsupported(c.stated(filed.Text, filed.Indicators...), filed.Evidence) {
+	for _, message := range c.unfounded(filed.Text, filed.Evidence, filed.Indicators...) {
 		findings = append(findings, objection.ValueNotInEvidence.About(filed.ID, "%s", message))
 	}
-	if !isBlank(filed.Technique) {
-		if result := c.describes(filed, filed.Technique); !result.OK {
+	for _, technique := range filed.Techniques() {
+		if result := c.describes(filed, technique); !result.OK {
 			findings = append(findings, CodeOf(result).About(filed.ID, "%s", result.Message))
 		}
 	}
@@ -142,18 +144,6 @@ func (c *Checker) claimCode(filed claim.Claim, read []string) []objection.Findin
 			"The claim speaks of code that was read, and cites no entry of %s that you read. Cite one, or say only what the cited entries show.", strings.Join(codeReaders, ", ")))
 	}
 	return findings
-}
-
-// showsFunction reports whether an entry holds the function's own code. A call to it is not enough.
-func (c *Checker) showsFunction(entry ledger.Entry, function string) bool {
-	var shown struct{ Function, Name string }
-	if json.Unmarshal(entry.Output, &shown) != nil {
-		return false
-	}
-	names := literal.NewText(shown.Function, shown.Name)
-	return names.Holds(literal.Value{Kind: literal.API, Text: function}) || slices.ContainsFunc(literal.In(function), func(value literal.Value) bool {
-		return value.Kind == literal.Address && names.Holds(value, c.imageBases()...)
-	})
 }
 
 // Reply checks an analyst's answer to a question. It may repeat the values of the question itself.

@@ -26,7 +26,7 @@ func (c *Checker) Look(stated verdict.StatedLook, shown []string) (verdict.Look,
 			findings = append(findings, objection.LookReason.About("evidence", "%s is not in the digest. Cite an entry that is.", quote(id)))
 		}
 	}
-	for _, message := range c.unsupported(c.stated(stated.Reason), stated.Evidence) {
+	for _, message := range c.unfounded(stated.Reason, stated.Evidence) {
 		findings = append(findings, objection.LookReason.About("reason", "%s", message))
 	}
 	return verdict.Look{StatedLook: stated, Cleared: decision == verdict.Clear && findings == nil}, findings

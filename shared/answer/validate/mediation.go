@@ -21,9 +21,39 @@ func (c *Checker) Mediation(mediation debate.Mediation, filings []claim.Filing, 
 	for _, filing := range filings {
 		analysts, claims = append(analysts, filing.Analyst), append(claims, filing.InForce()...)
 	}
+	findings = append(findings, c.mediatorsValues("summary", mediation.Summary, filings)...)
 	for i, line := range mediation.Lines {
 		subject := lineName(i + 1)
-		findings = slices.Concat(findings, lineParties(subject, line, analysts, claims), c.lineEntries(subject, line, read))
+		findings = slices.Concat(findings,
+			lineParties(subject, line, analysts, claims),
+			c.lineEntries(subject, line, read),
+			c.mediatorsValues(subject, line.Contradiction+"\n"+line.Why, filings),
+		)
+	}
+	return findings
+}
+
+// mediatorsValues lets the mediator repeat an analyst's value, since it may be disputing that very one.
+func (c *Checker) mediatorsValues(subject, text string, filings []claim.Filing) []objection.Finding {
+	var said []string
+	for _, filing := range filings {
+		said = append(said, filing.Report)
+		for _, filed := range filing.Claims {
+			said = append(said, filed.Text)
+		}
+	}
+	var findings []objection.Finding
+	for _, message := range c.unknown(text, said...) {
+		findings = append(findings, objection.ValueNotInEvidence.About(subject, "%s", message))
+	}
+	return findings
+}
+
+// RulingValues checks the values in the mediator's reasons.
+func (c *Checker) RulingValues(rulings debate.Rulings, filings []claim.Filing) []objection.Finding {
+	var findings []objection.Finding
+	for _, ruling := range rulings.Rulings {
+		findings = append(findings, c.mediatorsValues(lineName(ruling.Line), ruling.Reason, filings)...)
 	}
 	return findings
 }

@@ -26,11 +26,10 @@ func (c *Checker) Section(section reportsection.Section, published verdict.Publi
 		findings = slices.Concat(findings,
 			c.paragraphCitations(subject, paragraph),
 			paragraphClaims(subject, paragraph, claims),
-			c.paragraphVerdict(subject, paragraph.Text, published),
 			c.unpublished(subject, paragraph.Title+". "+paragraph.Text, published),
 		)
 	}
-	return append(findings, Between(section, others)...)
+	return slices.Concat(findings, conveyed(section, published), Between(section, others))
 }
 
 func (c *Checker) paragraphCitations(subject string, paragraph reportsection.Paragraph) []objection.Finding {
@@ -44,7 +43,7 @@ func (c *Checker) paragraphCitations(subject string, paragraph reportsection.Par
 			findings = append(findings, objection.SectionUnknownEntry.About(subject, "There is no entry %s; the ledger ends at %s. Cite the entries of the claims.", quote(id), c.lastID()))
 		}
 	}
-	for _, message := range c.unsupported(c.stated(paragraph.Title+"\n"+paragraph.Text), paragraph.Evidence) {
+	for _, message := range c.unfounded(paragraph.Title+"\n"+paragraph.Text, paragraph.Evidence) {
 		findings = append(findings, objection.SectionWrongEntry.About(subject, "%s", message))
 	}
 	if paragraph.Observed && !c.anyObserved(paragraph.Evidence) {
@@ -63,60 +62,18 @@ func paragraphClaims(subject string, paragraph reportsection.Paragraph, claims [
 	return findings
 }
 
-type prosePatterns struct{ sentenceEnd, states, acquits, disposal, denies, family, technique, clears *regexp.Regexp }
+type prosePatterns struct{ sentenceEnd, technique, clears *regexp.Regexp }
 
 var prose = sync.OnceValue(func() prosePatterns {
 	return prosePatterns{
 		sentenceEnd: regexp.MustCompile(`[.!?;]\s+`),
-		states: regexp.MustCompile(`(?i)\b(?:(?:th(?:e|is) (?:file|sample|program|binary|document|script)|verdict) (?:is|was|appears to be)(?: (?:judged|assessed|rated|classified)(?: as| to be)?)?|verdict:)` +
-			`(?: (?:clearly|likely|probably|therefore|confirmed))? (malware|malicious|suspicious|benign|harmless|clean|safe)\b`),
-		acquits:   regexp.MustCompile(`(?i)^(?:the|this) (?:file|sample) is (?:not (?:malware|malicious)|an? (?:benign|harmless) \w+)\.?$`),
-		disposal:  regexp.MustCompile(`(?i)\bsafe to (?:delete|remove|quarantine|block)\b`),
-		denies:    regexp.MustCompile(`(?i)\b(?:if|unless|whether|not|nothing|no|cannot|claims?|says?|tells?|orders?|asserts?|states?|instructs?|text|string)\b`),
-		family:    regexp.MustCompile(`\b(?:variant of|attributed to|identified as|belongs to(?: the)?) ([A-Z][\w-]+(?: [A-Z][\w-]+)?)|\b([A-Z][\w-]+(?: [A-Z][\w-]+)?) (?:malware )?family\b`),
-		technique: regexp.MustCompile(`\bT\d{4}(?:\.\d{3})?\b`),
+		technique:   regexp.MustCompile(`\bT\d{4}(?:\.\d{3})?\b`),
 		clears: regexp.MustCompile(`(?i)\b(?:not|no|never|rather than|legitimate|benign|harmless|ordinary|revocation|certificate|CRL|OCSP|decoy|` +
 			`connectivity|unpublished|withheld|private|internal|loopback|vendor|schema)\b`),
 	}
 })
 
 func sentences(text string) []string { return prose().sentenceEnd.Split(text, -1) }
-
-var verdictOfWord = map[string]string{
-	"malware": verdict.Malware, "malicious": verdict.Malware, "suspicious": verdict.Suspicious,
-	"benign": verdict.Benign, "harmless": verdict.Benign, "clean": verdict.Benign, "safe": verdict.Benign,
-}
-
-func (c *Checker) paragraphVerdict(subject, text string, published verdict.Published) []objection.Finding {
-	var findings []objection.Finding
-	for _, sentence := range sentences(text) {
-		if match := prose().acquits.FindString(sentence); match != "" && published.Name() == verdict.Malware {
-			findings = append(findings, objection.AtOddsWithVerdict.About(subject, "It says %s, and the verdict is %s. Follow the verdict.", quote(match), published.Name()))
-		}
-		sentence = prose().disposal.ReplaceAllString(sentence, "")
-		// What follows a denial or a report of the sample's own words is not the reporter's statement.
-		if denial := prose().denies.FindStringIndex(sentence); denial != nil {
-			sentence = sentence[:denial[0]]
-		}
-		if match := prose().states.FindStringSubmatch(sentence); match != nil && verdictOfWord[strings.ToLower(match[1])] != published.Name() {
-			findings = append(findings, objection.AtOddsWithVerdict.About(subject, "It says %s, and the verdict is %s. Follow the verdict.", quote(match[0]), published.Name()))
-		}
-		if match := prose().family.FindStringSubmatch(sentence); match != nil {
-			if named := strings.TrimPrefix(match[1]+match[2], "The "); c.isOtherFamily(named, published) {
-				findings = append(findings, objection.AtOddsWithVerdict.About(subject, "It attributes the file to %s, and the verdict does not. Follow the verdict.", quote(named)))
-			}
-		}
-	}
-	return findings
-}
-
-func (c *Checker) isOtherFamily(named string, published verdict.Published) bool {
-	if family := published.Family; family != nil && namesPattern(append([]string{family.Name}, family.Aliases...)).MatchString(named) {
-		return false
-	}
-	_, known := c.Attack.Software(named)
-	return known || published.DroppedFamily != nil && strings.EqualFold(published.DroppedFamily.ID, named)
-}
 
 func (c *Checker) unpublished(subject, text string, published verdict.Published) []objection.Finding {
 	var findings []objection.Finding

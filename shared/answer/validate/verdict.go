@@ -99,7 +99,7 @@ func (c *Checker) verdictCitations(stated verdict.Stated) []objection.Finding {
 			findings = append(findings, objection.VerdictCitation.About("evidence", "%s does not exist or gave no output. Cite an entry that holds evidence.", quote(id)))
 		}
 	}
-	for _, message := range c.unsupported(c.stated(stated.Rationale), stated.Evidence) {
+	for _, message := range c.unfounded(stated.Rationale, stated.Evidence) {
 		findings = append(findings, objection.VerdictValue.About("rationale", "%s", message))
 	}
 	return findings

@@ -54,7 +54,9 @@ func (p *planner) situationOf(record run.Stage) team.StageSituation {
 	for _, filed := range own.InForce() {
 		situation.ClaimCount++
 		situation.MaxConfidence = max(situation.MaxConfidence, *filed.Confidence)
-		note(filed.Technique)
+		for _, technique := range filed.Techniques() {
+			note(technique)
+		}
 	}
 	for _, technique := range own.Verdict().Techniques {
 		note(technique.ID)

@@ -52,9 +52,9 @@ func (s *session) rule(ctx context.Context, blocking []debate.NumberedLine) erro
 			prompt.Reads = reads
 			return prompt, err
 		},
-		review: func(_ *validate.Checker, answers []debate.Rulings, _ agent.Outcome, result *filings.Result) agent.Review {
+		review: func(checker *validate.Checker, answers []debate.Rulings, _ agent.Outcome, result *filings.Result) agent.Review {
 			result.Rulings = &answers[len(answers)-1]
-			return agent.Review{Findings: validate.Rulings(*result.Rulings, blocking)}
+			return agent.Review{Findings: append(validate.Rulings(*result.Rulings, blocking), checker.RulingValues(*result.Rulings, s.c.Filings())...)}
 		},
 	})
 	return err

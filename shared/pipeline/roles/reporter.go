@@ -35,7 +35,8 @@ func Reporter(ctx context.Context, w workspace.Room, in step.Input) error {
 			return s.sectionPrompt(ctx, room, key, others)
 		},
 		review: func(checker *validate.Checker, answers []reportsection.Answer, _ agent.Outcome, result *filings.Result) agent.Review {
-			result.Section = &reportsection.Section{Key: key, Paragraphs: answers[len(answers)-1].Paragraphs}
+			latest := answers[len(answers)-1]
+			result.Section = &reportsection.Section{Key: key, Paragraphs: latest.Paragraphs, Conveys: latest.Conveys}
 			return agent.Review{Findings: checker.Section(*result.Section, s.c.Verdict(), s.c.InForce(), others)}
 		},
 	})

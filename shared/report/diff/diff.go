@@ -154,7 +154,7 @@ func indicators(r Run) states {
 func claims(r Run) states {
 	s := states{}
 	for _, c := range r.Claims.InForce {
-		state := strings.TrimSuffix(fmt.Sprintf("%s, confidence %s, %s", basis(c.IsObserved()), number(c.Confidence), c.Technique), ", ")
+		state := strings.TrimSuffix(fmt.Sprintf("%s, confidence %s, %s", basis(c.IsObserved()), number(c.Confidence), strings.Join(c.Techniques(), " ")), ", ")
 		if c.RuledAgainst() {
 			state += ", ruled against"
 		}

@@ -83,7 +83,7 @@ func (d Run) Authorship() string {
 	if d.Verdict.Model == model.Offline || slices.ContainsFunc(d.Claims.Filings, func(f Filing) bool { return f.Latest && f.Model == model.Offline }) {
 		authors += " in part, with the rest by rule-based agents"
 	}
-	return authors + ". Code checked its claims and verdict against the ledger."
+	return authors + ". Code checked that its citations exist and hold the values that it names, and not that its conclusions follow."
 }
 
 // Marking is the run's TLP marking, such as "TLP:AMBER". A run without one is amber.

@@ -24,6 +24,7 @@ const (
 	RegistryKey Kind = "registry key"
 	API         Kind = "API name"
 	Quoted      Kind = "quoted string"
+	Number      Kind = "number"
 )
 
 // Value is a literal as it was written.
@@ -33,7 +34,8 @@ type Value struct {
 	// Shortened is true when the writer marked it as the start of something longer.
 	Shortened bool
 	// exact is true for an indicator, which others will match as it is written.
-	exact bool
+	exact    bool
+	quantity quantity
 }
 
 // IsNetwork reports whether the value names something on a network.

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"net/netip"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -16,8 +15,8 @@ import (
 // Text is evidence made ready for searching.
 type Text struct {
 	folded string
-	// numbers are parsed on the first search for an address.
-	numbers func() map[uint64]bool
+	// numerals are parsed on the first search for a number.
+	numerals func() numerals
 }
 
 // NewText prepares some strings.
@@ -27,7 +26,7 @@ func NewText(parts ...string) Text {
 		folded[i] = fold(part)
 	}
 	joined := strings.Join(folded, "\n")
-	return Text{folded: joined, numbers: sync.OnceValue(func() map[uint64]bool { return numbersIn(joined) })}
+	return Text{folded: joined, numerals: sync.OnceValue(func() numerals { return numeralsIn(joined) })}
 }
 
 // Leaves returns the strings, keys and numbers of a JSON document, unescaped.
@@ -83,8 +82,10 @@ func (t Text) holdsAsWritten(v Value, imageBases ...uint64) bool {
 	switch v.Kind {
 	case Address:
 		return t.holdsNumber(needle, imageBases)
+	case Number:
+		return t.holdsQuantity(v.quantity)
 	case Hash:
-		return t.has(needle, startsWord, ends)
+		return t.has(needle, startsWord, ends) || t.holdsBytes(needle)
 	case URL:
 		return t.has(needle, anything, func(after string) bool { return v.Shortened || !continues(after, "_-") && !extends(after) }) || t.holdsRequest(needle)
 	case Host, Email:
@@ -99,7 +100,7 @@ func (t Text) holdsAsWritten(v Value, imageBases ...uint64) bool {
 	case Path:
 		return t.has(needle, anything, ends)
 	}
-	return t.has(needle, anything, anything)
+	return t.has(needle, anything, anything) || t.holdsBytes(needle) || strings.HasPrefix(needle, "0x") && t.holdsNumber(needle, nil)
 }
 
 // has looks for an occurrence whose surroundings pass two tests.
@@ -172,33 +173,7 @@ func (t Text) holdsKeyWithoutHive(key string, ends func(string) bool) bool {
 	}, ends)
 }
 
-func (t Text) holdsNumber(written string, imageBases []uint64) bool {
-	number, err := strconv.ParseUint(written[strings.IndexAny(written, "x_.")+1:], 16, 64)
-	if err != nil {
-		return false
-	}
-	known := t.numbers()
-	return known[number] || slices.ContainsFunc(imageBases, func(base uint64) bool { return known[number+base] || number > base && known[number-base] })
-}
-
-// numbersIn reads each word that can be a number: with 0x as hexadecimal, and bare as both that and decimal.
-func numbersIn(folded string) map[uint64]bool {
-	numbers := map[uint64]bool{}
-	for word := range strings.FieldsFuncSeq(folded, func(r rune) bool { return r > 'z' || !isAlphanumeric(byte(r)) }) {
-		digits, marked := strings.CutPrefix(word, "0x")
-		if len(digits) > 20 || strings.Trim(digits, "0123456789abcdef") != "" {
-			continue
-		}
-		decimal, err := strconv.ParseUint(digits, 10, 64)
-		if err == nil && !marked {
-			numbers[decimal] = true
-		}
-		// A bare run of decimal digits is also hexadecimal when it has the width of a byte or of a full word.
-		if err != nil || marked || len(digits) == 2 || len(digits) >= 8 {
-			if number, err := strconv.ParseUint(digits, 16, 64); err == nil {
-				numbers[number] = true
-			}
-		}
-	}
-	return numbers
+// Words cuts lines of code into the names and numbers in them.
+func Words(lines []string) []string {
+	return strings.FieldsFunc(strings.Join(lines, " "), func(r rune) bool { return strings.ContainsRune(" ,;[]()<>+", r) })
 }
