@@ -14,7 +14,7 @@ var sentences = map[kind][]string{
 	api:     {"It imports %s.", "The loader calls %s, then returns.", "%s is used before any I/O takes place.", "It resolves an API (%s) at run time, as PowerShell loaders often do."},
 	domain:  {"It resolves %s.", "The host %s, which isn't a CDN, receives the beacon.", "Traffic goes to one server (%s) over TCP/IP.", "C2: %s; no fallback was seen."},
 	hash:    {"Its digest is %s.", "The file with the hash %s is the payload.", "One part (%s) is unsigned, e.g. it has no Authenticode data."},
-	ip:      {"It connects to %s.", "The address %s, port unknown, answers.", "A hard-coded server (%s) is tried 3 times.", "Beacons go to %s: about one every 60 s."},
+	ip:      {"It connects to %s.", "The address %s, port unknown, answers.", "A hard-coded server (%s) is tried 3 times.", "Beacons go to %s: about one in 3 is answered."},
 	path:    {"It writes %s.", "The file %s, once dropped, is started.", "A copy (%s) survives a restart.", "It reads %s and doesn't delete it."},
 	quoted:  {"It holds the string %s.", "The text %s suggests a loader, i.e. a first stage.", "One message (%s) is stored in UTF-16.", "%s appears in the file's data."},
 	registry: {
@@ -26,7 +26,7 @@ var sentences = map[kind][]string{
 // prose holds no value, but much that could be taken for one.
 var prose = []string{
 	"", "", "", " This is typical of a 64-bit .NET or JavaScript dropper.", " No read/write/execute section was needed.", " Version 2.1 behaves alike.",
-	" The sandbox's time-out (120 s) may hide more.", " That matches MITRE ATT&CK's description.", " It is about 1.5 MB, built with MinGW.", " It works on macOS, Linux and Windows.",
+	" The sandbox's time-out may hide 2 or 3 more steps.", " That matches MITRE ATT&CK's description.", " It is small, and built with MinGW 12.2.", " It works on macOS, Linux and Windows.",
 }
 
 // written spells a value in one of the ways in which an analyst does.

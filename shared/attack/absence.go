@@ -64,6 +64,8 @@ const plainlyNamed = 2.5
 // statement is a claim, split into what it says is so and what it says was not seen.
 type statement struct {
 	affirmed, denied string
+	// plain holds the sentences that deny nothing.
+	plain string
 	// onlyAtRunTime means that each denial is about one run, which leaves static evidence standing.
 	onlyAtRunTime bool
 }
@@ -79,19 +81,27 @@ func readStatement(claim string) statement {
 		return statement{denied: claim}
 	}
 	const separators = ".,;!? \n"
-	var affirmed, denied strings.Builder
+	var affirmed, denied, plain strings.Builder
 	onlyAtRunTime := true
-	start := 0
+	start, sentence, hasDenial := 0, 0, false
 	for _, end := range append(clauseBreak().FindAllStringIndex(masked, -1), []int{len(masked)}) {
 		if clause := strings.TrimLeft(masked[start:end[0]], separators); mayNegate(clause) && isDenial(clause) {
 			denied.WriteString(claim[start:end[0]])
+			hasDenial = true
 			onlyAtRunTime = onlyAtRunTime && atRunTime().MatchString(clause)
 		} else {
 			affirmed.WriteString(claim[start:end[0]])
 		}
 		start = end[0]
+		if start < len(masked) && !strings.ContainsAny(masked[start:start+1], ".!?\n") {
+			continue
+		}
+		if !hasDenial {
+			plain.WriteString(claim[sentence:start])
+		}
+		sentence, hasDenial = start, false
 	}
-	return statement{affirmed.String(), strings.TrimLeft(denied.String(), separators), onlyAtRunTime}
+	return statement{affirmed.String(), strings.TrimLeft(denied.String(), separators), plain.String(), onlyAtRunTime}
 }
 
 var negativeWords = strings.Fields(`no not never none nothing neither nor cannot t zero lack lacks absent absence without unable
@@ -137,11 +147,13 @@ func (s statement) denies(fit func(text string) float64, allowed func(text strin
 		return denied > min(affirmed, minFit)
 	case s.onlyAtRunTime:
 		return false
-	case hint().MatchString(text.Lower(s.affirmed)) && !acts().MatchString(text.Lower(s.affirmed)):
-		return denied > affirmed || denied >= plainlyNamed
 	}
-	// A claim that plainly describes the behaviour may go on to say what else was not seen.
-	return denied > affirmed && affirmed < plainlyNamed
+	// A sentence that describes the behaviour stands, whatever another says was not seen. A mere hint does not.
+	plain := text.Lower(s.plain)
+	if (!hint().MatchString(plain) || acts().MatchString(plain)) && allowed(s.plain) && fit(s.plain) >= min(affirmed, plainlyNamed)-minFit/2 {
+		return false
+	}
+	return denied > affirmed || denied >= plainlyNamed && hint().MatchString(text.Lower(s.affirmed))
 }
 
 func anyOf(alternatives ...string) pattern { return lazy.Regexp(strings.Join(alternatives, "|")) }

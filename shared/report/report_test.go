@@ -66,7 +66,7 @@ func TestRarerCircumstances(t *testing.T) {
 }
 
 func TestAReportSaysNoMoreThanTheRecordBearsOut(t *testing.T) {
-	says(t, finishedtest.Malware(t).Run, "does not check the values in an analyst's short report", "does not check the values in the mediator's words")
+	says(t, finishedtest.Malware(t).Run, "for a short report's in the whole ledger", "looks for its values in the ledger")
 
 	unanswered := finishedtest.NoVerdict(t)
 	unanswered.Summary.Conversations[0].Turns = 0

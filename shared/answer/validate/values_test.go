@@ -94,10 +94,10 @@ func TestShortReportsAndTheMediatorsWordsAreChecked(t *testing.T) {
 
 func TestEachTechniqueOfAClaimIsChecked(t *testing.T) {
 	filed := sound()
-	filed.Text += " It sets a registry Run key so that it starts at logon. No sandbox ran, so no download or persistence was observed."
+	filed.Text += " It sets a registry Run key so that it starts at logon. It does not download a second payload or add another Run key."
 	filed.OtherTechniques = []string{"T1547.001"}
 	expect(t, checker(t).Claim(filed, nil), "", "")
-	filed.OtherTechniques = append(filed.OtherTechniques, "T1486")
+	filed.Text, filed.OtherTechniques = downloads, []string{"T1486"}
 	expect(t, checker(t).Claim(filed, nil), objection.ClaimDoesNotDescribe, "T1486")
 }
 

@@ -45,14 +45,14 @@ const humped = `[A-Z][a-z]+\d*(?:[A-Z][a-z0-9]*)*[A-Z][a-z]\w*`
 
 var (
 	humpedWord = lazy.Regexp(humped)
-	callList   = lazy.Regexp(`\b(?i:calls?(?: to)?|called|calling|imports?|imported|importing|resolves?|resolved|resolving) ` +
-		humped + `(?:(?:,? (?:and|or|then)|,) ` + humped + `)*`)
+	callList   = lazy.Regexp(`\b(?i:calls?(?: to)?|called|calling|invokes?|imports?|imported|importing|resolves?(?: to)?|resolved|resolving|hash of) ` +
+		humped + `(?:(?:,? (?:and|or|then)|,) ` + humped + `)*|` + humped + ` (?:is|are) (?:called|invoked|imported|resolved)\b`)
 )
 
 // calledIn returns the CamelCase names that a sentence says are called or imported, which need no familiar shape.
 func calledIn(sentence string) []string {
 	var names []string
-	for _, list := range callList().FindAllString(sentence, -1) {
+	for _, list := range callList().FindAllString(strings.ReplaceAll(sentence, "`", ""), -1) {
 		names = append(names, slices.DeleteFunc(humpedWord().FindAllString(list, -1), isOrdinary)...)
 	}
 	return names

@@ -78,5 +78,5 @@ func endsString(after string) bool {
 	if rest, isVerb := strings.CutPrefix(trimmed, "%"); isVerb {
 		return rest == "" || strings.ContainsAny(rest[:1], "sdulwx0\n \"/")
 	}
-	return trimmed == "" || strings.ContainsAny(trimmed[:1], "\n \"'{),")
+	return trimmed == "" || after[0] == '?' || strings.ContainsAny(trimmed[:1], "\n \"'{),")
 }

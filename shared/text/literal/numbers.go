@@ -1,6 +1,7 @@
 package literal
 
 import (
+	"bytes"
 	"encoding/binary"
 	"encoding/hex"
 	"math"
@@ -8,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"tribunal/shared/text/lazy"
 )
 
 // numerals are the numbers and the bytes that a text holds.
@@ -27,6 +30,7 @@ func numeralsIn(folded string) numerals {
 		if found.addRow(line) {
 			continue
 		}
+		found.addRuns(line)
 		for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return r != '-' && (r > 'z' || !isAlphanumeric(byte(r))) }) {
 			for i, digits := range strings.Split(word, "-") {
 				found.addWord(digits, i == 1 && word[0] == '-' || i > 0 && strings.HasPrefix(digits, "0x"))
@@ -54,14 +58,24 @@ func (n *numerals) addRow(line string) bool {
 	return true
 }
 
+var hexRun = lazy.Regexp(`\b[0-9a-f]{16,}\b|\b[0-9a-f]{2}(?: [0-9a-f]{2}){3,}\b`)
+
+// addRuns keeps the bytes that a line gives in hex. A digest is none that a program reads as numbers.
+func (n *numerals) addRuns(line string) {
+	if len(line) < len("00 11 22 33") {
+		return
+	}
+	for _, digits := range hexRun().FindAllString(line, -1) {
+		if run, err := hex.DecodeString(strings.ReplaceAll(digits, " ", "")); err == nil && !slices.Contains([]int{32, 40, 64}, len(digits)) {
+			n.dumped = append(n.dumped, run...)
+		}
+	}
+}
+
 func (n *numerals) addWord(word string, isNegative bool) {
 	digits, marked := strings.CutPrefix(word, "0x")
 	if digits == "" || strings.Trim(digits, "0123456789abcdef") != "" {
 		return
-	}
-	// A digest is no run of bytes that a program reads as numbers.
-	if run, err := hex.DecodeString(digits); err == nil && !marked && !slices.Contains([]int{20, 32}, len(run)) {
-		n.dumped = append(n.dumped, run...)
 	}
 	decimal, err := strconv.ParseUint(digits, 10, 64)
 	if err == nil && !marked {
@@ -102,7 +116,7 @@ func (n numerals) has(number uint64) bool {
 }
 
 func (n numerals) hasBytes(run []byte) bool {
-	return len(run) > 0 && strings.Contains(string(n.dumped), string(run))
+	return len(run) > 0 && bytes.Contains(n.dumped, run)
 }
 
 func (t Text) holdsNumber(written string, imageBases []uint64) bool {

@@ -141,19 +141,29 @@ func (t Text) holdsScaled(q quantity) bool {
 	if factors == nil {
 		factors = []float64{1}
 	}
-	// Times are round numbers, and near any other there is an address. Sizes are rounded by the writer.
-	isTime := !strings.HasSuffix(q.unit, "b") && q.unit != ""
 	for _, factor := range factors {
 		if exact := q.amount * factor; exact == math.Trunc(exact) && exact >= leastBare && known.has(uint64(exact)) {
 			return true
 		}
 		for value := range known.values {
-			inUnit := float64(value) / factor
-			isRound := !isTime || factor <= 3600 && q.slack > 0.5 || math.Mod(float64(value), max(factor/120, 1)) == 0 && value%10 == 0
-			if isRound && math.Abs(inUnit-q.amount) <= q.slack {
+			if q.mayRound(value, factor) && math.Abs(float64(value)/factor-q.amount) <= q.slack {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// mayRound reports whether a writer might round a value in this scale. Near any amount there is some address or count.
+func (q quantity) mayRound(value uint64, factor float64) bool {
+	switch q.unit {
+	case "":
+		return true
+	case "kb", "gb":
+		return factor > 1
+	case "mb":
+		return factor >= 1e6
+	}
+	// A tool gives times in seconds, and a program holds round numbers.
+	return factor <= 3600 && q.slack > 0.5 || value%10 == 0 && math.Mod(float64(value), max(factor/120, 1)) == 0
 }
