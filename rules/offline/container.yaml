@@ -39,6 +39,45 @@
   examples:
     - {traits: [container.path_traversal]}
 
+- id: container-image-wraps-program
+  analyst: static
+  all: [container.image_wraps_program]
+  claim: "The disk image holds little besides a program, script or shortcut, a container format used to bypass the Mark-of-the-Web: {values}."
+  technique: T1553.005
+  confidence: 0.65
+  weight: 2
+  examples:
+    - {traits: [container.image_wraps_program]}
+
+- id: container-image-hides-file
+  analyst: static
+  all: [container.image_hides_file]
+  claim: "A small disk image with something to run also has a hidden file: {values}."
+  technique: T1564.001
+  confidence: 0.8
+  weight: 2
+  examples:
+    - {traits: [container.image_hides_file]}
+
+- id: container-help-starts-program
+  analyst: static
+  all: [container.help_starts_program]
+  claim: "A page of the help file has a control that starts a program: {values}."
+  confidence: 0.6
+  weight: 1
+  examples:
+    - {traits: [container.help_starts_program]}
+
+- id: container-help-starts-program-by-script
+  analyst: static
+  all: [container.help_starts_program_by_script]
+  claim: "A page of the help file has a control that starts a program, and script that can press it: {values}."
+  technique: T1218.001
+  confidence: 0.8
+  weight: 4
+  examples:
+    - {traits: [container.help_starts_program_by_script]}
+
 - id: container-name-clash
   analyst: static
   all: [container.file_and_folder_share_name]

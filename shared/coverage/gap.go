@@ -48,6 +48,7 @@ const (
 	Examine       Remedy = "examine"
 	RunAgain      Remedy = "run_again"
 	MendRules     Remedy = "mend_rules"
+	InstallEngine Remedy = "install_engine"
 	UseWholePack  Remedy = "use_whole_pack"
 )
 

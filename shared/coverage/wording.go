@@ -21,6 +21,7 @@ var advice = map[Remedy]string{
 	Examine:       "have an analyst or a sandbox examine it",
 	RunAgain:      "submit it again",
 	MendRules:     "mend the rules or install their engine, and submit it again",
+	InstallEngine: "install the unpacker engine, and submit it again",
 	UseWholePack:  "submit it to a team that runs the whole pack",
 }
 

@@ -33,6 +33,8 @@ type Entry struct {
 	Hidden bool
 	// Link is the target of a symbolic or hard link.
 	Link string
+	// IsTable is set for the archive's own records, where they have to be expanded. They are no file to a user.
+	IsTable bool
 	// Extract hands the content to consume, and is valid only during the visit. When a password turns
 	// out to be wrong at the end of the content, consume is called again and must start afresh.
 	// The password is empty for a member that is not encrypted.
@@ -61,6 +63,14 @@ func walkerOf(format string) walker {
 		return walkCabinet
 	case "deb", "a":
 		return walkAr
+	case "chm":
+		return walkCHM
+	case "xar":
+		return walkXar
+	case "wim":
+		return walkWIM
+	case "squashfs":
+		return walkSquashfs
 	case "asar":
 		return walkAsar
 	}
@@ -72,7 +82,7 @@ func walkerOf(format string) walker {
 	}
 }
 
-// Reads reports whether Walk reads the format: zip, 7z, rar, tar, cab, deb, a, asar or one of Streams.
+// Reads reports whether Walk reads the format: zip, 7z, rar, tar, cab, chm, xar, wim, squashfs, deb, a, asar or one of Streams.
 func Reads(format string) bool { return walkerOf(format) != nil }
 
 // Walk visits the entries of an archive. An error means that there may be entries that were not visited.

@@ -114,8 +114,9 @@ func FuzzWalk(f *testing.F) {
 	f.Add(archivetest.SevenZip(lzma2Folder("one", 3), lzma2Folder("two", 3)))
 	f.Add(archivetest.SevenZipOfCount(1, "infected"))
 	f.Add(archivetest.Cabinet(2, 3, "one"))
+	f.Add(lzxCabinet(len(calls), storedLZX(calls)))
 	f.Fuzz(func(_ *testing.T, data string) {
-		for _, format := range []string{"xz", "7z", "cab"} {
+		for _, format := range []string{"xz", "7z", "cab", "zip", "chm", "xar", "wim", "squashfs"} {
 			_, _ = contents(format, data, "infected")
 		}
 		_, _ = fitSevenZipHeader([]byte(data[min(len(data), sevenZipStartLen):])) // past the header's checksum

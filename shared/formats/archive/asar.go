@@ -49,7 +49,7 @@ func walkAsar(r *io.SectionReader, _ []string, claims *layout.Layout, visit Visi
 			if err == nil && stored.Size < entry.Size {
 				err = io.ErrUnexpectedEOF
 			}
-			claims.Claim(kindOf(err), stored.Offset, stored.Size)
+			claims.Claim(KindOf(err), stored.Offset, stored.Size)
 			return "", err
 		}})
 	}

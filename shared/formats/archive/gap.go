@@ -8,9 +8,17 @@ import (
 	"tribunal/shared/text/printable"
 )
 
+// GapError is an error whose gap is known.
+type GapError struct{ coverage.Gap }
+
+func (e GapError) Error() string { return e.Detail }
+
 // GapOf says what an error of Walk or Extract leaves unread.
 func GapOf(err error) coverage.Gap {
 	const mostBytes = 200
+	if known, ok := errors.AsType[GapError](err); ok {
+		return known.Gap
+	}
 	detail := printable.Clip(err.Error(), mostBytes)
 	switch {
 	case errors.Is(err, ErrLocked):

@@ -21,7 +21,7 @@ func walkRAR(r *io.SectionReader, passwords []string, claims *layout.Layout, vis
 	if probeRAR(r, "") != nil {
 		password, lock = newKeyring(passwords).unlock(func(password string) error { return probeRAR(r, password) })
 	}
-	claimRARBlocks(r, kindOf(lock), claims)
+	claimRARBlocks(r, KindOf(lock), claims)
 	reader, err := openRAR(r, password)
 	for err == nil {
 		var header *rardecode.FileHeader

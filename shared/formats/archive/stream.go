@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"compress/bzip2"
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/andybalholm/brotli"
@@ -67,13 +68,13 @@ func walkStream(format string, r *io.SectionReader, claims *layout.Layout, visit
 	}
 	return visit(Entry{Name: name, Extract: func(consume Consumer) (string, error) {
 		err := consume(content)
-		claims.Claim(kindOf(err), start, in.used()-start)
+		claims.Claim(KindOf(err), start, in.used()-start)
 		return "", err
 	}})
 }
 
-// kindOf says what a member's bytes are, once reading it has ended with the error.
-func kindOf(err error) coverage.Kind {
+// KindOf says what a member's bytes are, once reading it has ended with the error.
+func KindOf(err error) coverage.Kind {
 	if err != nil {
 		return coverage.Unread
 	}
@@ -163,4 +164,19 @@ func (a *afterHeader) Read(p []byte) (int, error) {
 	n := copy(p, a.header)
 	a.header = a.header[n:]
 	return n, nil
+}
+
+// expandWhole holds a small stream in memory, and says how many packed bytes it took.
+func expandWhole(format string, packed *io.SectionReader, most int64) (data []byte, used int64, err error) {
+	in := newSource(packed.Size()).reset(packed)
+	content, err := openStream(format, in)
+	if err != nil {
+		return nil, 0, cutOff(err)
+	}
+	defer content.Close()
+	data, err = io.ReadAll(io.LimitReader(content, most+1))
+	if int64(len(data)) > most {
+		err = fmt.Errorf("a block is %w of %d KiB", ErrLimit, most>>10)
+	}
+	return data, in.used(), err
 }

@@ -33,7 +33,7 @@ func walkTar(r *io.SectionReader, _ []string, claims *layout.Layout, visit Visit
 		}
 		entry := Entry{Name: header.Name, Link: header.Linkname, Extract: func(consume Consumer) (string, error) {
 			err := consume(reader)
-			claims.Claim(kindOf(err), start, position()-start)
+			claims.Claim(KindOf(err), start, position()-start)
 			return "", err
 		}}
 		if err := visit(entry); err != nil {

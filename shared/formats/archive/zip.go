@@ -15,9 +15,9 @@ import (
 	"tribunal/shared/coverage"
 	"tribunal/shared/formats/extent"
 	"tribunal/shared/formats/layout"
+	"tribunal/shared/formats/lz"
 
 	"github.com/klauspost/compress/flate"
-	"golang.org/x/text/encoding/charmap"
 )
 
 const (
@@ -30,11 +30,12 @@ const (
 	flagUTF8       = 1 << 11
 	dosHidden      = 2
 
-	methodBzip2 = 12
-	methodLZMA  = 14
-	methodZstd  = 93
-	methodXZ    = 95
-	methodAES   = 99
+	methodDeflate64 = 9
+	methodBzip2     = 12
+	methodLZMA      = 14
+	methodZstd      = 93
+	methodXZ        = 95
+	methodAES       = 99
 
 	localSignature = "PK\x03\x04"
 	localHeaderLen = 30
@@ -70,6 +71,13 @@ func walkZip(r *io.SectionReader, passwords []string, claims *layout.Layout, vis
 		return cmp.Compare(max(a.UncompressedSize64, largeMember), max(b.UncompressedSize64, largeMember))
 	})
 	z := &zipArchive{file: r, keys: newKeyring(passwords), in: newSource(r.Size()), claims: claims}
+	var legacy []string
+	for _, member := range members {
+		if !utf8.ValidString(member.Name) {
+			legacy = append(legacy, member.Name)
+		}
+	}
+	page := codePageOf(legacy)
 	for _, member := range members {
 		// A name that ends in a slash is no folder when it has content.
 		if strings.HasSuffix(member.Name, "/") && member.UncompressedSize64 == 0 && member.CRC32 == 0 {
@@ -78,7 +86,7 @@ func walkZip(r *io.SectionReader, passwords []string, claims *layout.Layout, vis
 		}
 		entry := Entry{Name: member.Name, Hidden: member.ExternalAttrs&dosHidden != 0}
 		if !utf8.ValidString(entry.Name) {
-			entry.Name, _ = charmap.CodePage437.NewDecoder().String(entry.Name)
+			entry.Name = cmp.Or(unicodePath(member.Name, member.Extra), decodeName(page, member.Name))
 		}
 		entry.Extract = func(consume Consumer) (string, error) { return z.extractAndClaim(member, consume) }
 		if err := visit(entry); err != nil {
@@ -186,7 +194,7 @@ func (z *zipArchive) extractAndClaim(member zipMember, consume Consumer) (string
 	z.unused = 0
 	password, err := z.extract(member, consume)
 	if member.err == nil {
-		z.claims.Claim(kindOf(err), member.offset, int64(member.CompressedSize64)-z.unused)
+		z.claims.Claim(KindOf(err), member.offset, int64(member.CompressedSize64)-z.unused)
 	}
 	return password, err
 }
@@ -233,7 +241,7 @@ func (z *zipArchive) extract(member zipMember, consume Consumer) (password strin
 }
 
 func checkMethod(method uint16) error {
-	if slices.Contains([]uint16{zip.Store, zip.Deflate, methodBzip2, methodLZMA, methodZstd, methodXZ}, method) {
+	if slices.Contains([]uint16{zip.Store, zip.Deflate, methodDeflate64, methodBzip2, methodLZMA, methodZstd, methodXZ}, method) {
 		return nil
 	}
 	return fmt.Errorf("zip compression method %d is %w", method, ErrUnsupported)
@@ -276,6 +284,8 @@ func (z *zipArchive) decompressor(method uint16, size uint64) (io.Reader, error)
 		}
 		z.inflater = flate.NewReader(z.in.Reader)
 		return z.inflater, nil
+	case methodDeflate64:
+		return lz.NewDeflate64(z.in.Reader), nil
 	case methodBzip2:
 		return openStream("bzip2", z.in)
 	case methodLZMA:

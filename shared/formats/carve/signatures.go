@@ -180,7 +180,8 @@ func shortcutLength(s *Search, head []byte, rest extent.Extent) int64 {
 
 func mediaLength(s *Search, _ []byte, rest extent.Extent) int64 {
 	file, ok := media.Read(rest.Reader(s.content), rest.Size)
-	if !ok || !file.Whole {
+	const least = 16 // a table of characters has a JPEG's first mark right before its last
+	if !ok || !file.Whole || file.End() < least {
 		return 0
 	}
 	return file.End()

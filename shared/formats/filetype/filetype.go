@@ -11,6 +11,7 @@ import (
 	"github.com/gabriel-vasile/mimetype"
 
 	"tribunal/shared/formats/carve"
+	"tribunal/shared/formats/disk"
 	"tribunal/shared/sample"
 	"tribunal/shared/text"
 )
@@ -37,7 +38,7 @@ func Identify(r io.ReaderAt, size int64) sample.Identity {
 	s := &source{reader: r, size: size}
 	s.head = s.read(0, windowBytes)
 	for _, identify := range []func(*source) (sample.Identity, bool){
-		identifyPE, identifyELF, identifyMachO, identifyOLE, identifyMagic, identifyInstaller, identifyMailPart, identifyDisc, identifyZip,
+		identifyPE, identifyELF, identifyMachO, identifyOLE, identifyMagic, identifyLongTail, identifyInstaller, identifyMailPart, identifyDisc, identifyZip,
 		identifyLatePDF, identifyText, identifyPrefixedZip, identifyOther,
 	} {
 		if identity, ok := identify(s); ok {
@@ -93,8 +94,8 @@ var magics = []struct {
 	{0, "\xff\xd8\xff", sample.Neutral, "jpeg", "image/jpeg", "JPEG image"},
 	{0, "ITSF\x03\x00", sample.Windows, "chm", "application/vnd.ms-htmlhelp", "compiled HTML help"},
 	{0, "\xe4\x52\x5c\x7b\x8c\xd8\xa7\x4d", sample.Neutral, "onenote", "application/onenote", "OneNote section"},
-	{0, "vhdxfile", sample.Neutral, "vhd", "application/x-vhdx", "virtual hard disk"},
-	{0, "conectix\x00", sample.Neutral, "vhd", "application/x-vhd", "virtual hard disk"},
+	{0, "MSWIM\x00\x00\x00", sample.Neutral, "wim", "application/x-ms-wim", "Windows image"},
+	{0, "xar!\x00", sample.Neutral, "xar", "application/x-xar", "xar archive"},
 	{0, "\xd4\xc3\xb2\xa1", sample.Neutral, "pcap", "application/vnd.tcpdump.pcap", "packet capture"},
 	{0, "\xa1\xb2\xc3\xd4", sample.Neutral, "pcap", "application/vnd.tcpdump.pcap", "packet capture"},
 	{0, "\x4d\x3c\xb2\xa1", sample.Neutral, "pcap", "application/vnd.tcpdump.pcap", "packet capture"},
@@ -111,6 +112,9 @@ func identifyMagic(s *source) (sample.Identity, bool) {
 			return on(m.platform, m.fileType, "", m.mime, m.description), true
 		}
 	}
+	if s.has(0, "hsqs") && s.has(29, "\x00") {
+		return neutral("squashfs", "", "application/x-squashfs", "SquashFS image"), true
+	}
 	if s.has(0, "BZh") && (s.has(4, "1AY&SY") || s.has(4, "\x17\x72\x45\x38")) {
 		return neutral("bzip2", "", "application/x-bzip2", "bzip2 stream"), true
 	}
@@ -119,11 +123,15 @@ func identifyMagic(s *source) (sample.Identity, bool) {
 
 func identifyDisc(s *source) (sample.Identity, bool) {
 	const descriptors = 0x8000
-	switch {
+	switch format := disk.Detect(s.reader, s.size); {
+	case format == disk.VHD || format == disk.VHDX:
+		return neutral("vhd", "", "application/x-"+string(format), "virtual hard disk"), true
 	case s.has(descriptors+1, "CD001\x01"):
 		return neutral("iso", "iso9660", "application/x-iso9660-image", "ISO 9660 disc image"), true
 	case s.has(descriptors+1, "BEA01\x01"):
 		return neutral("iso", "udf", "application/x-iso9660-image", "UDF disc image"), true
+	case format == disk.Raw:
+		return neutral("disk", "", "application/x-raw-disk-image", "raw disk image"), true
 	}
 	return sample.Identity{}, false
 }

@@ -125,6 +125,7 @@ func carriers() map[string]carrier {
 		},
 		"unknown bytes": func(spare string) string { return strings.Repeat("\x01\x02\x03\x00\x00", 500) + spare },
 	}
+	maps.Copy(all, diskCarriers())
 	for name := range must(documents.Roomy("")) {
 		all[name] = func(spare string) string { return must(documents.Roomy(spare))[name] }
 	}

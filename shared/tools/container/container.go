@@ -59,7 +59,12 @@ var defaultLimits = limits{
 	ratio: 1100, floor: 256 << 20, bytes: 2 << 30, text: 256 << 20,
 }
 
-func unpackTool(bounds limits, all []reader) tools.Tool {
+// UnpackWith returns `unpack` for a host that has engines.
+func UnpackWith(engines Engines) tools.Tool { return unpackToolWith(defaultLimits, readers(), engines) }
+
+func unpackTool(bounds limits, all []reader) tools.Tool { return unpackToolWith(bounds, all, nil) }
+
+func unpackToolWith(bounds limits, all []reader, engines Engines) tools.Tool {
 	return tools.New(tools.Spec{
 		Name:    "unpack",
 		Version: "3",
@@ -68,6 +73,7 @@ func unpackTool(bounds limits, all []reader) tools.Tool {
 		Uses: []tools.Source{tools.Passwords},
 	}, func(ctx context.Context, file *tools.File, _ tools.NoArgs) (Unpacked, error) {
 		t := newTree(ctx, file, bounds, all)
+		t.engines = engines
 		defer t.spool.discard()
 		t.open(t.root)
 		if t.fatal == nil {

@@ -142,8 +142,8 @@ func TestAReaderThatClaimsTooMuchIsNoticed(t *testing.T) {
 		t.Fatal("ciphertext passes the readers as they are")
 	}
 	for i, honest := range readers() {
-		// Whatever these two accept is no carrier: the one has been decoded by another reader, and the other is a gap.
-		if honest.name == "pixels" || honest.name == "unsupported" {
+		// Whatever these accept is no carrier: pixels have been decoded by another reader, and the rest is a gap without an engine.
+		if honest.name == "pixels" || honest.name == "unsupported" || honest.name == "engine" {
 			continue
 		}
 		t.Run(honest.name, func(t *testing.T) {

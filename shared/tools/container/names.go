@@ -76,7 +76,6 @@ func (t *tree) noteName(n *node, entry archive.Entry) {
 	}{
 		{"container.double_extension", hasDoubleExtension(entry.Name)},
 		{"container.right_to_left_override", hasOverride(entry.Name)},
-		{"container.path_traversal", n.role == member && archive.Reads(n.parent.FileType) && escapes(entry.Name)},
 		{"container.opendocument_macro", isOpenDocumentMacro(n)},
 		{"container.disguised_program", n.FileType == "pe" && oneOf(extensionOf(n.Name), decoys)},
 		{"container.mail_carries_program", runs && n.within("eml msg")},
@@ -87,6 +86,7 @@ func (t *tree) noteName(n *node, entry archive.Entry) {
 		}
 	}
 	n.parent.siblings.add(n, entry)
+	t.noteHelpPage(n)
 }
 
 // within reports whether a file of one of the types carries this one. Installers carry programs by design.

@@ -125,7 +125,7 @@ func isScript(id sample.Identity) bool {
 func isPage(fileType string) bool { return oneOf(fileType, "html svg") }
 
 func isPlainArchive(id sample.Identity) bool {
-	return oneOf(id.FileType, "7z rar tar gzip bzip2 xz zst lz4") || id.FileType == "zip" && id.Subtype == ""
+	return oneOf(id.FileType, "7z rar tar lzh arj gzip bzip2 xz zst lz4") || id.FileType == "zip" && id.Subtype == ""
 }
 
 // isPackage tells the zips that are one document or program, whose own parts are not files to a user.
@@ -135,7 +135,7 @@ func isPackage(id sample.Identity) bool {
 
 // isFile tells the parts that a user would call a file.
 func isFile(id sample.Identity) bool {
-	return isProgram(id.FileType) || isScript(id) || oneOf(id.FileType, "zip 7z rar tar gzip bzip2 xz cab iso lnk ooxml ole rtf pdf chm onenote vhd msg")
+	return isProgram(id.FileType) || isScript(id) || oneOf(id.FileType, "zip 7z rar tar gzip bzip2 xz cab iso lnk ooxml ole rtf pdf chm onenote vhd disk wim xar squashfs dmg lzh arj msg")
 }
 
 // streamName names the content of a compressed file as the decompressor would.

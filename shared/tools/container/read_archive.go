@@ -2,7 +2,7 @@ package container
 
 import (
 	"cmp"
-	"io"
+	"errors"
 
 	"tribunal/shared/formats/archive"
 	"tribunal/shared/formats/iso"
@@ -13,6 +13,8 @@ func archiveReaders() []reader {
 	return []reader{
 		{"archive", func(n *node) bool { return archive.Reads(formatOf(n.Identity)) }, (*tree).readArchive},
 		{"disc", ofType("iso"), (*tree).readDisc},
+		{"disk", ofType("vhd disk"), (*tree).readDisk},
+		{"engine", needsEngine, (*tree).readWithEngine},
 	}
 }
 
@@ -29,7 +31,27 @@ func formatOf(id sample.Identity) string {
 	return id.FileType
 }
 
-func (t *tree) readArchive(n *node) error { return t.walk(n, formatOf(n.Identity), member) }
+// readArchive leaves to the engine the members, or the whole archive, whose compression Go lacks.
+func (t *tree) readArchive(n *node) error {
+	engine := secondOpinion{tree: t, n: n}
+	defer engine.close()
+	var held imageContents
+	err := archive.Account(formatOf(n.Identity), n, n.Size, values(n.passwords), &n.claims, func(entry archive.Entry) error {
+		held.add(entry)
+		p := piece{Entry: engine.back(entry)}
+		if entry.IsTable {
+			p.role = spare
+		}
+		return t.visit(n, p)
+	})
+	if errors.Is(err, archive.ErrUnsupported) && held.files == 0 {
+		return t.readWithEngine(n)
+	}
+	if n.FileType == "wim" {
+		t.noteImage(n, held)
+	}
+	return err
+}
 
 func (t *tree) walk(n *node, format string, is role) error {
 	return archive.Account(format, n, n.Size, values(n.passwords), &n.claims, func(entry archive.Entry) error {
@@ -47,11 +69,7 @@ func (t *tree) readDisc(n *node) error {
 	for _, file := range image.Files {
 		entry := archive.Entry{Name: cmp.Or(file.Name, "unnamed"), Hidden: file.Hidden}
 		entry.Extract = func(consume archive.Consumer) (string, error) {
-			content := &io.LimitedReader{R: file.Open(n), N: file.Size}
-			if err := consume(content); err != nil || content.N == 0 {
-				return "", err
-			}
-			return "", io.ErrUnexpectedEOF
+			return "", consume(archive.Exactly(file.Open(n), file.Size))
 		}
 		if err := t.visit(n, piece{Entry: entry}); err != nil {
 			return err

@@ -71,6 +71,9 @@ func isDebugging(section string) bool {
 }
 
 func (t *tree) visitProgram(p *program) error {
+	if err := t.openPacked(p.node); err != nil {
+		return err
+	}
 	failure := t.visitPayloads(p)
 	for _, run := range p.runsOf(unclaimed) {
 		t.markUnsupported(p.node, run.Extent)

@@ -31,6 +31,9 @@ type tree struct {
 	pictures *pictures
 	// seen holds how each digest has been read, since a name or a role can make more of the same bytes.
 	seen map[string][]reading
+	// engines is nil in a host that has none, and unpackings counts the files that went there.
+	engines    Engines
+	unpackings int
 	// examined counts pieces, listed or not.
 	examined int
 	// onPiece is set when the pieces are all that is wanted.
@@ -164,6 +167,9 @@ func identify(p piece, content *spooled) sample.Identity {
 
 // list counts a piece that a user would call a file, and reports whether it is among the entries.
 func (t *tree) list(n *node, entry archive.Entry, listing Entry) bool {
+	if (n.role == member || isPackage(n.parent.Identity)) && escapes(entry.Name) {
+		t.trait("container.path_traversal", n, n.Name)
+	}
 	if !n.isWholeFile() {
 		return false
 	}

@@ -13,9 +13,8 @@ var unsupportedFormats = []struct {
 	offset        int
 	magic, format string
 }{
-	{7, "**ACE**", "ace"}, {2, "-lh5-", "lzh"}, {2, "-lh6-", "lzh"}, {2, "-lh7-", "lzh"}, {2, "-lh1-", "lzh"}, {2, "-lh0-", "lzh"}, {2, "-lhd-", "lzh"},
-	{0, "MSWIM\x00", "wim"}, {0, "hsqs", "squashfs"}, {0, "\x1f\x9d\x90", "compress"}, {0, "SZDD\x88", "compress"}, {0, "KDMV", "vmdk"},
-	{0, "QFI\xfb", "qcow"}, {0, "ALZ\x01", "alz"}, {0, "EGGA", "egg"}, {0, "LZIP\x01", "lzip"},
+	{7, "**ACE**", "ace"},
+	{0, "ALZ\x01", "alz"}, {0, "EGGA", "egg"}, {0, "LZIP\x01", "lzip"},
 	{0, "!BDN", "Outlook store"}, {4, "Standard Jet DB", "Access"}, {4, "Standard ACE DB", "Access"},
 	{0, "zlb\x1a", "Inno Setup"}, {0, "Inno Setup Setup Data", "Inno Setup"},
 	{0, "\xa3\x48\x4b\xbe\x98\x6c\x4a\xa9", "AutoIt"},
@@ -24,8 +23,8 @@ var unsupportedFormats = []struct {
 
 // unsupportedFormat names the format of a range of a file, if it is one of those.
 func unsupportedFormat(n *node, within extent.Extent) string {
-	const headLen, tailLen, sectorLen = 512, 512, 512
-	if within == n.whole() && oneOf(n.FileType, "chm vhd xar lz wim swf") {
+	const headLen, tailLen = 512, 512
+	if within == n.whole() && oneOf(n.FileType, "lz swf") {
 		return n.FileType
 	}
 	head := within.Bytes(n, headLen)
@@ -38,16 +37,8 @@ func unsupportedFormat(n *node, within extent.Extent) string {
 	switch {
 	case isBytecode(head):
 		return "Python bytecode"
-	case bytes.HasPrefix(head, []byte("\x60\xea")) && len(head) > 10 && head[3] < 11 && head[10] == 2:
-		return "arj"
 	case bytes.Contains(tail, []byte("MEI\x0c\x0b\x0a\x0b\x0e")):
 		return "PyInstaller"
-	case bytes.HasPrefix(tail, []byte("koly")):
-		return "dmg"
-	case bytes.HasPrefix(tail, []byte("conectix")):
-		return "vhd"
-	case within.Size > 2*sectorLen && bytes.HasSuffix(head, []byte("\x55\xaa")) && (head[0] == 0xeb || head[0] == 0x33 || head[0] == 0xfa || head[0] == 0):
-		return "disk image"
 	}
 	return ""
 }
@@ -66,12 +57,9 @@ func (t *tree) readUnsupported(n *node) error {
 	return nil
 }
 
-// markUnsupported states the gap. Its bytes are still searched, which finds whatever the format merely stores.
+// markUnsupported states the gap.
 func (t *tree) markUnsupported(n *node, within extent.Extent) {
 	if format := unsupportedFormat(n, within); format != "" {
-		n.claim(coverage.Unread, within)
-		gap := coverage.NewGap(coverage.Unsupported, fmt.Sprintf("the %s format is not supported", format))
-		gap.Offset, gap.Bytes = within.Offset, within.Size
-		t.addGap(n, gap)
+		t.markUnopened(n, within, coverage.NewGap(coverage.Unsupported, fmt.Sprintf("the %s format is not supported", format)))
 	}
 }

@@ -9,6 +9,7 @@ const mostGaps = 5;
 /** What to do about a gap, with the console's own controls. @type {Record<string, string>} */
 const remedies = {
   give_password: "Choose Rerun, and enter its password under Archive passwords.",
+  install_engine: "Have the unpacker engine installed, with tribunal engines install, and drop it here again.",
   open_elsewhere: "Open it with another program in a safe place, and drop what it holds here.",
   get_intact_copy: "Obtain an intact copy, and drop that here.",
   submit_parts: "Extract or split it in a safe place, and drop the parts here.",
