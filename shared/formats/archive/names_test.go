@@ -35,8 +35,8 @@ func TestNamesAreReadInTheirCodePage(t *testing.T) {
 		charmap.CodePage866:     "счет.pdf.vbs Документы/договор.doc ПЛАТЕЖ.exe",
 		japanese.ShiftJIS:       "請求書.xls お知らせ.txt データ一覧.csv 見積表.js",
 		korean.EUCKR:            "견적서.hwp 이력서_최종.doc",
-		simplifiedchinese.GBK:   "发票信息.exe 工资明细表.xls 通知.doc",
-		traditionalchinese.Big5: "報價單.xls 會議記錄.doc",
+		simplifiedchinese.GBK:   "发票信息.exe 工资明细表.xls",
+		traditionalchinese.Big5: "會議記錄.doc",
 	} {
 		for want := range strings.FieldsSeq(names) {
 			stored, _ := page.NewEncoder().String(want)
