@@ -1,5 +1,5 @@
 # The programs that write the documents and QR codes of e2e/producers/documents, and zbar as the baseline for their timing.
-apt_install qrencode zbar-tools
+apt_install libgsf-bin qrencode zbar-tools
 venv_install document-producers python-docx==1.2.0 python-pptx==1.0.2 openpyxl==3.1.5 xlsxwriter==3.3.8 xlwt==1.3.0 odfpy==1.4.1 \
 	reportlab==5.2.0 segno==1.6.6 qrcode==8.3.1 pillow==13.0.0 msoffcrypto-tool==6.1.0 olefile==0.47
 export TRIBUNAL_DOCUMENTS_PYTHON="$TRIBUNAL_CI_CACHE/document-producers/bin/python"

@@ -3,7 +3,9 @@
 import hashlib
 import io
 import struct
+import subprocess
 import sys
+import tempfile
 import zipfile
 from pathlib import Path
 
@@ -131,6 +133,8 @@ def locked_workbook(name: str, kind: str, password: str) -> None:
     header = xor_header(password) if kind == "xor" else b"\1\0" + rc4_header(kind, password)
     plain = records(old_workbook(name))
     plain.insert(1, (0x2F, header))
+    # The writer pads the stream with zeros, which the independent reader takes for records.
+    plain.append((0, bytes(-sum(4 + len(d) for _, d in plain) % 4)))
     moved = [(k, struct.pack("<I", int.from_bytes(d[:4], "little") + 4 + len(header)) + d[4:] if k == 0x85 else d) for k, d in plain]
     stream = bytearray(b"".join(struct.pack("<HH", k, len(d)) + d for k, d in moved))
     masked = b"" if kind == "xor" else rc4(kind, password, bytes(stream), 1024)
@@ -141,16 +145,61 @@ def locked_workbook(name: str, kind: str, password: str) -> None:
         for i in range(start, at) if record not in (0x809, 0x2F, 0xE1) else ():
             stream[i] = masked[i] if masked else DocumentXOR.rol(stream[i], 5, 8) ^ pad[(i + len(data)) % 16]
     XlsDoc().save(name, bytes(stream))
-    # The independent reader must get the plain records back.
+    check_opens(name, password, "Workbook", b"row 899 of the t")
+
+
+def check_opens(name: str, password: str, stream: str, words: bytes) -> None:
+    """The independent reader must get the plain stream back."""
     with Path(name).open("rb") as file:
         locked, opened = msoffcrypto.OfficeFile(file), io.BytesIO()
         locked.load_key(password=password)
         locked.decrypt(opened)
-    if b"row 899 of the t" not in olefile.OleFileIO(opened).openstream("Workbook").read().replace(b"\0", b""):
+    if words not in olefile.OleFileIO(opened).openstream(stream).read().replace(b"\0", b""):
         sys.exit(f"msoffcrypto does not open {name}")
 
 
-def locked_workbooks() -> None:
+def compound(name: str, streams: dict[str, bytes]) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        for stream, content in streams.items():
+            Path(folder, stream).write_bytes(content)
+        subprocess.run(["gsf", "createole", Path(name).resolve(), *streams], cwd=folder, check=True, capture_output=True)
+
+
+def locked_word(name: str, kind: str, password: str) -> None:
+    """The marker is in two pieces, out of order and of both widths."""
+    start, end, header = marker(name)[:14], marker(name)[14:] + "\r", rc4_header(kind, password)
+    pieces = struct.pack("<3IHIHHIH", 0, len(start), len(start + end), 0, 2 * 1800 | 1 << 30, 0, 0, 1536, 0)
+    table = bytes(512) + struct.pack("<BI", 2, len(pieces)) + pieces
+    document = bytearray(4096)
+    struct.pack_into("<HHHHHHHI", document, 0, 0xA5EC, 0xC1, 0, 0x409, 0, 0x1300, 0xBF, len(header))
+    struct.pack_into("<II", document, 0x1A2, 512, len(table) - 512)
+    document[1536 : 1536 + 2 * len(end)] = end.encode("utf-16le")
+    document[1800 : 1800 + len(start)] = start.encode()
+    locked_document = bytes(document[:68]) + rc4(kind, password, bytes(document), 512)[68:]
+    compound(name, {"WordDocument": locked_document, "1Table": header + rc4(kind, password, table, 512)[len(header) :]})
+    check_opens(name, password, "WordDocument", start.encode())
+
+
+def locked_slides(name: str, password: str) -> None:
+    def atom(kind: int, data: bytes, version: int = 0) -> bytes:
+        return struct.pack("<HHI", version, kind, len(data)) + data
+
+    plain = atom(0x3E8, atom(0xFA0, marker(name).encode("utf-16le")), version=0xF)
+    stream = DocumentRC4CryptoAPI.decrypt(password, SALT, 128, io.BytesIO(plain), blocksize=len(plain), block=1).read()
+    stream += atom(0x2F14, rc4_header("128", password), version=0xF)
+    directory_at = len(stream)
+    stream += atom(0x1772, struct.pack("<III", 2 << 20 | 1, 0, len(plain)))
+    edit_at = len(stream)
+    stream += atom(0xFF5, struct.pack("<IHBBIIIIHHI", 0, 0, 0, 3, 0, directory_at, 1, 2, 1, 0, 2))
+    user = atom(0xFF6, struct.pack("<IIIHHBBHI", 20, 0xF3D1C4DF, edit_at, 0, 0x3F4, 3, 0, 0, 8))
+    compound(name, {"PowerPoint Document": stream, "Current User": user})
+    check_opens(name, password, "PowerPoint Document", marker(name).encode())
+
+
+def locked_files() -> None:
+    locked_word("word-rc4.doc", "rc4", "infected")
+    locked_word("word-cryptoapi.doc", "128", "malware")
+    locked_slides("slides-cryptoapi.ppt", "/01Hannes Ruescher/01")
     locked_workbook("default-password.xls", "rc4", "VelvetSweatshop")
     locked_workbook("cryptoapi-40.xls", "40", "infected")
     locked_workbook("cryptoapi-128.xls", "128", "infected")
@@ -161,4 +210,4 @@ def locked_workbooks() -> None:
 texts()
 open_documents()
 workbooks()
-locked_workbooks()
+locked_files()

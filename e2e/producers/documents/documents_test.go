@@ -117,12 +117,13 @@ func TestQRCodes(t *testing.T) {
 }
 
 func TestDocuments(t *testing.T) {
+	tooltest.Program(t, "gsf")
 	check(t, produce(t, "documents.py", os.Getenv("TRIBUNAL_VBA_PROJECTS")), map[string]string{
 		"document.run_box_command":        "run-box.docx page.pdf",
 		"office.macro":                    "compiled.xlsm compiled-64.xlsm stomped.xlsm basic.odt flat.fodt",
 		"office.macro_runs_automatically": "basic.odt flat.fodt",
 		"office.macro_source_replaced":    "stomped.xlsm",
 		"container.locked":                "locked.xls",
-		"office.encrypted":                "default-password.xls cryptoapi-40.xls cryptoapi-128.xls xor.xls locked.xls",
+		"office.encrypted":                "word-rc4.doc word-cryptoapi.doc slides-cryptoapi.ppt default-password.xls cryptoapi-40.xls cryptoapi-128.xls xor.xls locked.xls",
 	})
 }

@@ -108,7 +108,10 @@ func (b *bitmap) markAt(x, y, width int) *mark {
 	middleX := x + int(math.Floor(centreX))
 	falling, _ := b.cross(middleX, middleY, 1, 1, reach)
 	rising, _ := b.cross(middleX, middleY, 1, -1, reach)
-	if !line.fit(6) || !falling.fit(9) && !rising.fit(9) {
+	// A large mark may be crossed by a line. Foliage and gravel are full of small ones that fit in part.
+	isLarge := width >= 3*markModules
+	isRinged := falling.fit(9) && rising.fit(9) || isLarge && (falling.fit(9) || rising.fit(9))
+	if !line.fit(6) || !isRinged {
 		return nil
 	}
 	return &mark{

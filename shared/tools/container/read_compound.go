@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"tribunal/shared/formats/archive"
+	"tribunal/shared/formats/extent"
 	"tribunal/shared/formats/mail"
 	"tribunal/shared/formats/ole"
 	"tribunal/shared/formats/rtf"
@@ -114,4 +115,18 @@ func streamPiece(entry ole.Entry, content *io.SectionReader, isMacro bool) piece
 func around(wrapping, inner []byte) io.Reader {
 	before, after, _ := bytes.Cut(wrapping, inner)
 	return io.MultiReader(bytes.NewReader(before), bytes.NewReader(after))
+}
+
+// isInScatteredStream reports whether a find that starts in a stream stays among the sectors that are in use. Those of a
+// stream need not follow one another, so here it looks damaged, and it is read whole with its stream.
+func isInScatteredStream(n *node, runs claimList, found extent.Extent) bool {
+	if !oneOf(n.FileType, "ole msg") {
+		return false
+	}
+	for at := found.Offset; at < min(found.End(), n.Size); at = runs.at(at).End() {
+		if runs.at(at).Kind == unclaimed {
+			return false
+		}
+	}
+	return true
 }
