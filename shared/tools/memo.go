@@ -44,6 +44,9 @@ func Memo[T any](f *File, key string, build func() (T, error)) (T, error) {
 // The key is part of a file name, and carries the format's version: "code-index-1".
 func Stored[T any](f *File, key string, build func() (T, error)) (T, error) {
 	return Memo(f, key, func() (T, error) {
+		if f.Derived == "" { // a file within another has nowhere to keep it
+			return build()
+		}
 		path := filepath.Join(f.Derived, fmt.Sprintf("%s.%s.json", f.SHA256, key))
 		var kept T
 		if raw, err := os.ReadFile(path); err == nil && json.Unmarshal(raw, &kept) == nil {

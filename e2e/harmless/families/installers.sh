@@ -23,4 +23,4 @@ for module in calendar timeit; do
   pyinstaller --log-level ERROR --onefile --distpath . --workpath "$work/build" --specpath "$work" "$work/main_$module.py"
 done
 python3 -m compileall -qb "$work/python3-docutils/usr/lib/python3/dist-packages/docutils/"{utils,transforms}
-keep -name '*.pyc'
+keep -name '*.pyc' -path './python3-docutils/*'

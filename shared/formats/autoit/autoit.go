@@ -55,6 +55,12 @@ func (s scheme) decrypt(data []byte, seed uint32) []byte {
 	return data
 }
 
+// Cipher encrypts or decrypts data in place, as the version "EA05" or "EA06" does.
+func Cipher(version string, data []byte, seed uint32) []byte {
+	s, _ := schemeOf(version)
+	return s.decrypt(data, seed)
+}
+
 // Compiled is the records of one script.
 type Compiled struct {
 	extent.Extent

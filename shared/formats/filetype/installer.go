@@ -3,6 +3,7 @@ package filetype
 import (
 	"tribunal/shared/formats/autoit"
 	"tribunal/shared/formats/cpio"
+	"tribunal/shared/formats/goobject"
 	"tribunal/shared/formats/marshal"
 	"tribunal/shared/sample"
 )
@@ -14,7 +15,10 @@ func identifyInstaller(s *source) (sample.Identity, bool) {
 		return neutral("pyc", "", "application/x-python-code", "compiled module of Python "+version.String()), true
 	}
 	_, hasPythonMagic := marshal.VersionOf(s.read(4, 4))
+	_, isGoObject := goobject.Start(s.head)
 	switch {
+	case isGoObject:
+		return neutral("goobject", "", binary, "object file of Go's compiler"), true
 	case s.has(0, "PYZ\x00") && hasPythonMagic:
 		return neutral("pyz", "", binary, "PyInstaller's archive of modules"), true
 	case s.has(4, "\xef\xbe\xad\xdeNullsoftInst"):

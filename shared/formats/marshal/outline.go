@@ -142,6 +142,9 @@ func (f *frame) literal(value any, depth int) string {
 	case string:
 		return f.quote(value, false)
 	case []byte:
+		if f.code.Version < 300 {
+			return f.quote(string(value), true)
+		}
 		return "b" + f.quote(string(value), true)
 	case Tuple:
 		if len(value) == 1 {

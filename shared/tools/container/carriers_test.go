@@ -133,6 +133,7 @@ func carriers() map[string]carrier {
 		all[name] = func(spare string) string { return string(mediatest.With(name, []byte(spare))) }
 	}
 	maps.Copy(all, mailCarriers())
+	maps.Copy(all, installerCarriers())
 	return all
 }
 

@@ -41,9 +41,11 @@ const (
 
 type candidate struct {
 	sample.Sample
-	record     *record
-	listing    Entry
-	isListed   bool
+	record   *record
+	listing  Entry
+	isListed bool
+	// isRead is set for a program whose code was read without a pack.
+	isRead     bool
 	shelf      int
 	score      rulebook.Score
 	interest   interest
@@ -96,7 +98,7 @@ func (c *choice) chosen() []*candidate {
 func (t *tree) weigh(n *node) *candidate {
 	c := &candidate{Sample: n.Sample, record: n.record, shelf: noShelf}
 	if n.role != interpreted && needsPack(n.Identity) {
-		c.shelf = shelfPrograms
+		t.weighProgram(n, c)
 	} else if n.role != interpreted && n.mediaBytes < n.Size {
 		t.weighFindings(n, c)
 	}
@@ -181,7 +183,7 @@ func (t *tree) passOver(left *candidate) {
 	}
 	var detail string
 	switch {
-	case needsPack(left.Identity) && left.shelf != noShelf && left.shelf != shelfQuiet:
+	case needsPack(left.Identity) && !left.isRead && left.shelf != noShelf && left.shelf != shelfQuiet:
 		detail = fmt.Sprintf("its code is past the limit of %d analysed programs", t.limits.programs)
 	case left.score.Level != rulebook.Benign && left.shelf == shelfShown:
 		detail = fmt.Sprintf("it looks hostile, and is past the limit of %d such files that are shown", t.limits.shown)

@@ -51,12 +51,14 @@ type limits struct {
 	ratio, floor, bytes int64
 	// text bounds what the matchers read of the files inside, so that unpack ends within a tool's time.
 	text int64
+	// code does the same for the programs that get no pack.
+	code int64
 }
 
 // One layer of deflate reaches a ratio of 1,032, so a program that is padded with zeros still comes out.
 var defaultLimits = limits{
 	depth: 12, files: 200_000, shown: 50, programs: 100, quiet: 25,
-	ratio: 1100, floor: 256 << 20, bytes: 2 << 30, text: 256 << 20,
+	ratio: 1100, floor: 256 << 20, bytes: 2 << 30, text: 256 << 20, code: 128 << 20,
 }
 
 // UnpackWith returns `unpack` for a host that has engines.

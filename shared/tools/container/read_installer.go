@@ -8,6 +8,7 @@ import (
 	"tribunal/shared/coverage"
 	"tribunal/shared/formats/archive"
 	"tribunal/shared/formats/cpio"
+	"tribunal/shared/formats/goobject"
 	"tribunal/shared/formats/install"
 	"tribunal/shared/formats/layout"
 	"tribunal/shared/formats/marshal"
@@ -30,6 +31,10 @@ func installerReaders() []reader {
 		{"compiled python", ofType("pyc"), (*tree).readCompiledPython},
 		{"rpm", ofType("rpm"), (*tree).readRPM},
 		{"cpio", ofType("cpio"), func(t *tree, n *node) error { return cpio.Walk(n, n.Size, &n.claims, t.memberVisitor(n)) }},
+		{"go object", ofType("goobject"), func(t *tree, n *node) error {
+			taken, err := goobject.Read(n, n.Size)
+			return cmp.Or(err, t.takeLayout(n, taken))
+		}},
 		{"crx", ofType("crx"), (*tree).readCRX},
 	}
 }

@@ -26,6 +26,8 @@ type scanner struct {
 	scores map[string]rulebook.Score
 	// textLeft is how many more bytes may be scanned.
 	textLeft int64
+	// codeRead is how many bytes of programs were read without a pack.
+	codeRead int64
 }
 
 func newScanner(home string, text int64) scanner {
@@ -127,6 +129,9 @@ func (t *tree) runStep(step tools.Tool, n *node) (out stepOutput) {
 		err = json.Unmarshal(raw, &out)
 	}
 	if refusal, ok := errors.AsType[*tools.Error](err); ok {
+		if refusal.Status == tools.StatusNotApplicable {
+			return out
+		}
 		out.Miss(coverage.NewGap(coverage.CutOff, refusal.Message))
 	} else if err != nil {
 		t.fatal = err
