@@ -8,9 +8,9 @@ import (
 )
 
 // goSources copies the first of Go's own sources into the folder "package", as real content of a chosen size.
-func goSources(megabytes int) string {
+func goSources(kilobytes int) string {
 	return fmt.Sprintf(`mkdir package; find "$(go env GOROOT)/src/" -name '*.go' -size -100k -not -name '*_test.go' -printf '%%s %%p\n' | sort -k2 |
-		awk '(sum += $1) < %de6 {print $2, "package/" NR ".go"}' | xargs -n2 cp; `, megabytes)
+		awk '(sum += $1) < %de3 {print $2, "package/" NR ".go"}' | xargs -n2 cp; `, kilobytes)
 }
 
 func BenchmarkFamilyPackages(b *testing.B) {
@@ -22,7 +22,7 @@ func BenchmarkFamilyPackages(b *testing.B) {
 		format{
 			name: "npm", small: served(npm, "minimist@1.2.8"), large: served(npm, "lodash@4.17.21"),
 			scaled: func(b *testing.B, times int) string {
-				return madeBy(b, "*.tgz", goSources(2*times)+`echo '{"name":"a","version":"1.0.0"}' >package/package.json; tar czf a.tgz package`)
+				return madeBy(b, "*.tgz", goSources(2000*times)+`echo '{"name":"a","version":"1.0.0"}' >package/package.json; tar czf a.tgz package`)
 			},
 			byHand: func(file, folder string) [][]string { return [][]string{{"tar", "xzf", file, "-C", folder}} },
 		},

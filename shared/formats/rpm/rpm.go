@@ -67,7 +67,7 @@ func Read(r io.ReaderAt, size int64) (*Package, error) {
 // Layout claims the headers, and has the payload as its part.
 func (p *Package) Layout() layout.Layout {
 	taken := layout.Layout{Parts: []layout.Part{{Name: "payload", Stored: p.payload, Role: layout.Member}}}
-	taken.Claim(coverage.Structure, 0, p.payload.Offset)
+	taken.Claim(coverage.Content, 0, p.payload.Offset)
 	return taken
 }
 

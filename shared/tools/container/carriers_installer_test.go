@@ -1,6 +1,7 @@
 package container
 
 import (
+	"tribunal/shared/formats/media/mediatest"
 	"tribunal/specimens/documents"
 	"tribunal/specimens/installers"
 	"tribunal/specimens/packages"
@@ -19,6 +20,10 @@ func installerCarriers() map[string]carrier {
 		"crx member": func(spare string) string {
 			return installers.CRX(packages.Entry{Name: "extra.dat", Data: []byte(spare)})
 		},
+		"crx header": func(spare string) string {
+			return string(mediatest.Little("Cr24", 3, len(spare), spare, zipOf("note.txt", ordinaryWords)))
+		},
+		"rpm header":     func(spare string) string { return installers.RPM("echo rates\x00"+spare, "rates") },
 		"bundled file":   installers.Bundle,
 		"go object data": installers.GoObject,
 		"pyinstaller data": func(spare string) string {

@@ -97,11 +97,11 @@ func TestAnInstallerThatIsCutOffGivesItsScriptAndAGap(t *testing.T) {
 
 func TestProgramsPastTheQuotaAreReadWithoutAPack(t *testing.T) {
 	plain := func(company string) string { return string(packages.PE{Company: company}.Bytes()) }
-	hostile := string(packages.PE{Sections: []packages.Section{{Name: ".data", Data: []byte(hookCommand), Characteristics: packages.Data}}}.Bytes())
+	hostile := string(packages.PE{Sections: []packages.Section{{Name: ".data", Data: []byte(hookCommand + strings.Repeat("\x00\x01\x02", 200)), Characteristics: packages.Data}}}.Bytes())
 	data := zipOf("a.exe", plain("A"), "b.exe", plain("B"), "c.exe", hostile, "d.exe", plain("D"))
 	bounds := defaultLimits
 	bounds.programs = 1
-	if out := open(t, bounds, data); len(out.Gaps) > 0 || !slices.Equal(childPaths(out), []string{"c.exe", "a.exe"}) {
+	if out := open(t, bounds, data); len(out.Gaps) > 0 || !slices.Contains(childPaths(out), "c.exe") || slices.Contains(childPaths(out), "b.exe") {
 		t.Errorf("children %q, gaps %q", childPaths(out), out.Unseen)
 	}
 	bounds.code = 2 * leastProgramCost

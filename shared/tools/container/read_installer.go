@@ -166,7 +166,8 @@ func (t *tree) readCRX(n *node) error {
 	if err != nil {
 		return err
 	}
-	n.claims.Claim(coverage.Structure, 0, zip.Offset)
+	const fixedLen = 12 // the keys and signatures behind it are not checked, so they are left over
+	n.claims.Claim(coverage.Structure, 0, fixedLen)
 	return t.visitPart(n, layout.Part{Name: "extension", Stored: zip, Role: layout.Member})
 }
 

@@ -15,6 +15,7 @@ import (
 	"tribunal/shared/formats/media/mediatest"
 	"tribunal/shared/ioc"
 	"tribunal/shared/text"
+	"tribunal/specimens/installers"
 	"tribunal/specimens/packages"
 )
 
@@ -95,7 +96,7 @@ func TestWhatIsAGap(t *testing.T) {
 		"a table in a program":         {program(20<<10, 400<<10), ""},
 		"a program that is a cipher":   {program(20<<10, 40<<10), coverage.Opaque},
 		"an Outlook store":             {"!BDN" + string(make([]byte, 4092)), coverage.Unsupported},
-		"an NSIS installer":            {program(0, 512) + "\x00\x00\x00\x00\xef\xbe\xad\xdeNullsoftInst" + noise(200, 1), coverage.Unsupported},
+		"a damaged NSIS installer":     {program(0, 512) + installers.NSIS("", "")[:28] + noise(200, 1), coverage.CutOff},
 		"a PyInstaller program":        {program(0, 512) + wrappings["zlib"](ordinaryWords) + "MEI\x0c\x0b\x0a\x0b\x0e" + noise(80, 1), coverage.Unsupported},
 		"an encrypted OpenDocument": {zipOf("mimetype", "x", "content.xml", noise(300, 1),
 			"META-INF/manifest.xml", "<?xml version='1.0'?><m><encryption-data/></m>"), coverage.Unsupported},

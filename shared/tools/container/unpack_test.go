@@ -150,7 +150,7 @@ func TestTrees(t *testing.T) {
 			children: "f.eml>a.zip>run.sh f.eml", traits: "password_from_mail encrypted"},
 		{name: "mail with CR alone", data: strings.ReplaceAll(mailOf("hi", "a.zip", one), "\n", "\r"), children: "a.zip>run.sh"},
 		{name: "program and zip", data: inertProgram() + one, children: "zip at 0x400>run.sh"},
-		{name: "self-extractor", data: inertProgram() + ";settings;" + rarOf("run.sh", inertScript), children: "rar at 0x40a>run.sh"},
+		{name: "self-extractor", data: inertProgram() + ";settings;" + rarOf("run.sh", inertScript), children: "rar at 0x40a>run.sh", traits: "package.kind"},
 		{name: "picture and zip", data: "\x89PNG\r\n\x1a\n" + strings.Repeat("\x01", 99) + one, children: "zip at 0x6b>run.sh"},
 		{name: "two zips joined", data: zipOf("first.sh", inertScript) + zipOf("decoy.txt", "hello"), children: "first.sh"},
 		{name: "no directory", data: two[:strings.Index(two, "PK\x01\x02")], children: "a.sh b.sh", unseen: "central directory"},
@@ -226,7 +226,7 @@ func TestEachLimitHoldsExactly(t *testing.T) {
 	}{
 		"depth":    {nested, func(l *limits, short int) { l.depth = 3 - short }},
 		"files":    {nested, func(l *limits, short int) { l.files = 3 - short }},
-		"programs": {three, func(l *limits, short int) { l.programs = 1 - short }},
+		"programs": {three, func(l *limits, short int) { l.programs, l.code = 1-short, 0 }},
 		"bytes":    {zipOf("i.zip", inner), func(l *limits, short int) { l.bytes = expanded - int64(short) }},
 		"ratio":    {zipOf("i.zip", inner), func(l *limits, short int) { l.ratio, l.floor = 10, expanded-int64(short) }},
 	} {
