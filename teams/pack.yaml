@@ -28,6 +28,7 @@ steps:
   - {tool: capa, children: false}
   - extract_vba
   - {tool: sigma_match_sandbox, children: false}
+  - sigma_match_commands
   - api_capability
   - lolbin_lookup
   - {tool: sandbox_processes, children: false}

@@ -10,39 +10,39 @@
   any: [odd_address, persists, adds_account, hides, stages, proxies, weakens, covers, surveys, secrets, spies, spreads, harms, jargon, concept.escalate,
     concept.masquerade, concept.analysis_names, concept.domain_survey, concept.tunnel, concept.*_often]
   at_least: 2
-  none: [strings.large_program]
+  none: [strings.large_program, commands.parsed]
   file_types: &code [powershell, batch, shell, vbscript, javascript, python, lnk, ole, ooxml, pe, elf, macho, jar, class, text, xml]
   claim: "The file names the means of several tactics of intruders, though each alone has ordinary uses: {values}."
   confidence: 0.6
   weight: 3
   fallback: true
   examples:
-    - type: batch
+    - type: vbscript
       text: |-
         http://192.0.2.1/x
         Software\Microsoft\Windows\CurrentVersion\Run
-    - {near_miss: true, type: batch, text: 'Software\Microsoft\Windows\CurrentVersion\Run'}
+    - {near_miss: true, type: vbscript, text: 'Software\Microsoft\Windows\CurrentVersion\Run'}
 
 - id: many-tactics
   analyst: static
   any: [odd_address, persists, adds_account, hides, stages, proxies, weakens, covers, surveys, secrets, spies, spreads, harms, jargon, concept.escalate,
     concept.masquerade, concept.analysis_names, concept.domain_survey, concept.tunnel, concept.*_often]
   at_least: 4
-  none: [strings.large_program]
+  none: [strings.large_program, commands.parsed]
   file_types: &anycode [powershell, batch, shell, vbscript, javascript, python, lnk, ole, ooxml, pe, elf, macho, jar, class, text, xml, json, html, svg]
   claim: "The file names the means of four or more tactics of intruders, though each alone has ordinary uses: {values}."
   confidence: 0.6
   weight: 3
   fallback: true
   examples:
-    - type: batch
+    - type: vbscript
       text: |-
         http://192.0.2.1/x
         Software\Microsoft\Windows\CurrentVersion\Run
         net user guest2 x /add
         powershell -WindowStyle Hidden
     - near_miss: true
-      type: batch
+      type: vbscript
       text: |-
         http://192.0.2.1/x
         Software\Microsoft\Windows\CurrentVersion\Run
@@ -53,14 +53,14 @@
   all: [small]
   any: [concept.attack_tool, concept.covert_autostart, concept.blinding, concept.browser_secrets, concept.app_secrets, concept.wallet, concept.system_secrets, concept.no_recovery, concept.wipe, concept.mining,
     concept.flood]
-  none: [strings.large_program]
+  none: [strings.large_program, commands.parsed]
   file_types: *code
   claim: "The file names something that is typical of malware and rare in ordinary software: {values}."
   confidence: 0.6
   weight: 3
   fallback: true
   examples:
-    - {type: batch, text: 'tools\mimikatz.exe'}
+    - {type: vbscript, text: 'tools\mimikatz.exe'}
     - {near_miss: true, type: html, text: 'tools\mimikatz.exe'}
 
 - id: grave-names-together
@@ -68,18 +68,18 @@
   any: [jargon, concept.covert_autostart, concept.blinding, concept.security_products, concept.browser_secrets, concept.app_secrets, concept.wallet, concept.system_secrets, concept.secret_files,
     concept.no_recovery, concept.locked_suffix, concept.files_seized, concept.decryption_offer, concept.mining, concept.flood, concept.drop_site]
   at_least: 2
-  none: [strings.large_program]
+  none: [strings.large_program, commands.parsed]
   file_types: *code
   claim: "The file names several kinds of thing that are rare in ordinary software: {values}."
   confidence: 0.6
   weight: 3
   fallback: true
   examples:
-    - type: batch
+    - type: vbscript
       text: |-
         def start_stager():
         $class = "CommandLineEventConsumer"
-    - {near_miss: true, type: batch, text: 'def start_stager():'}
+    - {near_miss: true, type: vbscript, text: 'def start_stager():'}
 
 - id: grave-command-in-data
   analyst: static
@@ -126,7 +126,7 @@
 - id: fetches-and-evaluates
   analyst: static
   all: [fetches, evaluates, concept.in_short_text]
-  none: [concept.web_page, concept.verifies, command.download_to_shell]
+  none: [concept.web_page, concept.verifies, command.download_to_shell, commands.parsed]
   file_types: *code
   claim: "The code names ways both to fetch from the network and to run text as code: {values}."
   confidence: 0.6
@@ -134,9 +134,9 @@
   category: downloader
   fallback: true
   examples:
-    - {type: powershell, text: "$client.DownloadString($address)\nInvoke-Expression $text"}
+    - {type: vbscript, text: "$client.DownloadString($address)\nInvoke-Expression $text"}
     - near_miss: true
-      type: powershell
+      type: vbscript
       text: |-
         $client.DownloadString($address)
         Invoke-Expression $text
@@ -145,6 +145,7 @@
 - id: decodes-and-evaluates
   analyst: static
   all: [decodes, evaluates, concept.in_short_text]
+  none: [commands.parsed]
   file_types: *anycode
   claim: "The file names ways both to decode data and to run text or bytes as code: {values}."
   confidence: 0.6
@@ -152,14 +153,14 @@
   category: loader
   fallback: true
   examples:
-    - {type: powershell, text: "[Convert]::FromBase64String($text)\nInvoke-Expression $text"}
+    - {type: vbscript, text: "[Convert]::FromBase64String($text)\nInvoke-Expression $text"}
     - {near_miss: true, type: eml, text: "[Convert]::FromBase64String($text)\nInvoke-Expression $text"}
 
 - id: fetches-and-runs
   analyst: static
   all: [fetches, runs, concept.in_short_text]
   any: [odd_address, persists, hides, stages, decodes, proxies, covers, concept.masquerade, concept.program_file]
-  none: [concept.verifies, strings.large_program]
+  none: [concept.verifies, strings.large_program, commands.parsed]
   file_types: *code
   claim: "The file names ways to fetch and to run something, with a doubtful place, address or manner, and no check of what it fetched: {values}."
   confidence: 0.6
@@ -167,9 +168,9 @@
   category: downloader
   fallback: true
   examples:
-    - {type: powershell, text: "$client.DownloadString($address)\nStart-Process $path\nhttp://192.0.2.1/x"}
+    - {type: vbscript, text: "$client.DownloadString($address)\nStart-Process $path\nhttp://192.0.2.1/x"}
     - near_miss: true
-      type: powershell
+      type: vbscript
       text: |-
         $client.DownloadString($address)
         Start-Process $path
@@ -179,6 +180,7 @@
 - id: polls-for-commands
   analyst: static
   all: [concept.repeat, connects, concept.shell]
+  none: [commands.parsed]
   file_types: *code
   claim: "The file names an endless loop, a way to reach the network and a command shell: {values}."
   confidence: 0.6
@@ -193,6 +195,7 @@
   analyst: static
   all: [decodes, runs, concept.in_short_text]
   any: [hides, stages, persists, script.opaque_blob, script.disguised_strings]
+  none: [commands.parsed]
   file_types: &scripts [powershell, batch, shell, vbscript, javascript, python, lnk, ole, ooxml]
   claim: "The code names ways to decode data and to start a program, with a doubtful place or manner: {values}."
   confidence: 0.6
@@ -200,7 +203,7 @@
   category: dropper
   fallback: true
   examples:
-    - type: powershell
+    - type: vbscript
       text: |-
         [Convert]::FromBase64String($text)
         Start-Process $path
@@ -229,6 +232,7 @@
   analyst: static
   all: [concept.socket, concept.shell]
   any: [runs, odd_address]
+  none: [commands.parsed]
   file_types: *anycode
   claim: "The file names a raw connection and a command shell: {values}."
   confidence: 0.6
@@ -281,7 +285,7 @@
   analyst: static
   all: [sends, concept.in_short_text]
   any: [secrets, spies, concept.survey]
-  none: [strings.large_program]
+  none: [strings.large_program, commands.parsed]
   file_types: *code
   claim: "The file names secrets, what a user does or facts about the host, and a way to send data away: {values}."
   confidence: 0.6
@@ -289,7 +293,7 @@
   category: stealer
   fallback: true
   examples:
-    - type: powershell
+    - type: vbscript
       text: |-
         $client.UploadFile($address, $path)
         User Data\Default\Login Data
@@ -302,6 +306,7 @@
 - id: encodes-into-names
   analyst: static
   all: [concept.encode, concept.name_lookup]
+  none: [commands.parsed]
   file_types: *scripts
   claim: "The code names ways to encode data and to look up host names, as a tunnel through DNS needs: {values}."
   confidence: 0.6
@@ -316,6 +321,7 @@
   analyst: static
   all: [sends, concept.user_files]
   any: [concept.walk, concept.gather]
+  none: [commands.parsed]
   file_types: *scripts
   claim: "The code names personal files, a way to search or pack them, and a way to send data away: {values}."
   confidence: 0.6
@@ -337,6 +343,7 @@
   analyst: static
   all: [private_keys, concept.in_short_text]
   any: [concept.gather, connects, stages]
+  none: [commands.parsed]
   file_types: *scripts
   claim: "The code names several stores of keys, or asks for a password, and names a way to copy, encode or send: {values}."
   confidence: 0.6
@@ -344,7 +351,7 @@
   category: stealer
   fallback: true
   examples:
-    - {type: shell, text: 'tar czf out.tgz ~/.ssh ~/.aws ~/.gnupg'}
+    - {type: vbscript, text: 'tar czf out.tgz ~/.ssh ~/.aws ~/.gnupg'}
     - {near_miss: true, type: text, text: 'tar czf out.tgz ~/.ssh ~/.aws ~/.gnupg'}
 
 - id: records-keys
@@ -413,13 +420,14 @@
   all: [concept.in_short_text]
   any: [concept.remote_run, concept.many_targets, concept.removable, concept.self_copy]
   at_least: 2
+  none: [commands.parsed]
   file_types: *scripts
   claim: "The code names several of: other hosts, passwords to try, removable drives and a copy of itself: {values}."
   confidence: 0.6
   weight: 3
   fallback: true
   examples:
-    - {type: powershell, text: '1..254 | % { Invoke-Command -ComputerName $_ }'}
+    - {type: vbscript, text: '1..254 | % { Invoke-Command -ComputerName $_ }'}
     - {near_miss: true, type: text, text: '1..254 | % { Invoke-Command -ComputerName $_ }'}
 
 - id: encrypts-files
@@ -448,6 +456,7 @@
 - id: destroys-files
   analyst: static
   all: [concept.walk, concept.destroy, concept.user_files]
+  none: [commands.parsed]
   file_types: *scripts
   claim: "The code names personal files, and ways to go through folders and to delete or overwrite: {values}."
   confidence: 0.6

@@ -74,6 +74,7 @@
 - id: script-downloads-and-runs
   analyst: static
   all: [script.downloads_and_runs]
+  none: [commands.parsed]
   file_types: *code
   claim: "The code has the means to download a file from a remote server and to run it: {values}."
   technique: T1105

@@ -15,7 +15,7 @@ import (
 // joined lists the ids that a tool makes of a start and a word, with the sources under shared/ that hold the words.
 var joined = map[string]string{
 	"yara.": "tools/engine/yara*.go", "capa.": "tools/engine/capa.go", "reputation.": "tools/engine/reputation.go",
-	"sigma.": "detect/sigma/*.go", "signature.": "formats/sandboxreport/*.go", "anti_analysis.": "code/evasion/*.go",
+	"sigma.": "detect/sigma/*.go", "sigma_read.": "detect/sigma/*.go", "signature.": "formats/sandboxreport/*.go", "anti_analysis.": "code/evasion/*.go",
 	"signing.chain_": "formats/authenticode/chain.go",
 }
 

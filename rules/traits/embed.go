@@ -5,5 +5,5 @@ import "embed"
 
 // Files holds a list of entries in each YAML file. README.md gives the schema.
 //
-//go:embed *.yaml
+//go:embed *.yaml effects/*.yaml
 var Files embed.FS

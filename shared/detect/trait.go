@@ -13,6 +13,8 @@ type Trait struct {
 	Where string `json:"where,omitempty"`
 	// Techniques are ATT&CK ids that a matching rule carries itself, as YARA, capa and Sigma rules do.
 	Techniques []string `json:"techniques,omitempty"`
+	// Means says what the trait stands for, where its rule words that itself.
+	Means string `json:"means,omitempty"`
 	// Member is set when the trait is of a file inside the one that the tool read.
 	Member *sample.Sample `json:"member,omitempty"`
 }

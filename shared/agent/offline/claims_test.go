@@ -37,7 +37,7 @@ func TestEveryClaimDescribesItsTechnique(t *testing.T) {
 func TestEveryClaimStandsWithoutItsValues(t *testing.T) {
 	dangling := regexp.MustCompile(`\b(decodes? to|for|with|of|It names|name|are|as|and|the)\.|\{|  | [.,]( |$)`)
 	for _, r := range builtIn(t).book.Rules {
-		if bare := withValues(r.Claim, nil); dangling.MatchString(bare) && !strings.HasSuffix(bare, " looks for.") || !strings.HasSuffix(bare, ".") {
+		if bare := withValues(strings.ReplaceAll(r.Claim, rulebook.Means, "acts"), nil); dangling.MatchString(bare) && !strings.HasSuffix(bare, " looks for.") || !strings.HasSuffix(bare, ".") {
 			t.Errorf("%s: %q", r.ID, bare)
 		}
 	}

@@ -34,6 +34,9 @@ func (t *turn) judge() []model.Block {
 	default:
 		stated = t.benign(worst, files[0])
 	}
+	if worst.Level == rulebook.Benign {
+		stated.Techniques = t.techniquesOfCommands(files)
+	}
 	stated.Evidence = distinct.Append(stated.Evidence, files[0].entries("identify_file")...)
 	stated.NotSeen = t.notSeen(gaps)
 	return file(t, t.mendVerdict(stated))
@@ -93,12 +96,15 @@ func reasons(worst score) (rationale string, evidence []string) {
 	var outer, inner, named []string
 	prefix := ""
 	for _, m := range worst.matches[:min(len(worst.matches), most)] {
+		if m.isConduct() {
+			m.traits = m.traits[:1]
+		}
 		values := slices.DeleteFunc(spread(m.traits), func(value string) bool { return !isBrief(value) || slices.Contains(named, value) })
 		values = values[:min(len(values), most)]
 		if named = append(named, values...); m.file.target == "" {
-			outer = distinct.Append(outer, withValues(m.Claim, values))
+			outer = distinct.Append(outer, withValues(m.sentence(m.traits), values))
 		} else {
-			inner, prefix = distinct.Append(inner, withValues(m.Claim, values)), m.file.prefix()
+			inner, prefix = distinct.Append(inner, withValues(m.sentence(m.traits), values)), m.file.prefix()
 		}
 		for _, trait := range m.traits {
 			evidence = distinct.Append(evidence, trait.entry)

@@ -19,6 +19,8 @@ const (
 	mostValueBytes = 220
 	// mostSplit bounds the claims of one rule whose traits each carry their own technique.
 	mostSplit = 6
+	// mostConduct is that bound where they are the things that code would do.
+	mostConduct = 24
 	// sizeTraits have a measure for their value, which in quotes would read as the file's own words.
 	sizeTraits = "strings.small."
 )
@@ -29,7 +31,11 @@ func (t *turn) statements(m match) []claim.Statement {
 		return []claim.Statement{t.statement(m, m.traits, m.Technique)}
 	}
 	var statements []claim.Statement
-	for _, trait := range m.traits[:min(len(m.traits), mostSplit)] {
+	most := mostSplit
+	if m.isConduct() {
+		most = mostConduct
+	}
+	for _, trait := range m.traits[:min(len(m.traits), most)] {
 		statements = append(statements, t.statement(m, []sighted{trait}, trait.Techniques...))
 	}
 	return statements
@@ -47,17 +53,36 @@ func (t *turn) statement(m match, traits []sighted, techniques ...string) claim.
 			s.Indicators = distinct.Append(s.Indicators, indicatorsIn(trait, m.file)...)
 		}
 	}
-	s.Text = m.file.prefix() + withValues(m.Claim, values)
+	sentence := m.sentence(traits)
+	s.Text = m.file.prefix() + withValues(sentence, values)
 	if s.Basis == claim.Observed && !slices.ContainsFunc(traits, func(trait sighted) bool { return isObserver(trait.tool) }) {
 		s.Evidence = distinct.Append(s.Evidence, m.file.entries("sandbox_processes")...) // the command's own record
 	}
+	// The words of a quoted command, or of a path, can draw the check to another technique. The cited entry holds them still.
+	texts := []string{s.Text}
+	if m.isConduct() {
+		texts = append(texts, m.file.prefix()+withValues(sentence, values[:min(len(values), 1)]), m.file.prefix()+withValues(sentence, nil))
+	}
 	for _, id := range techniques {
-		if id != "" && t.attack.Check(id, s.Text, t.platformOf(m.file)).OK {
-			s.Technique = id
-			break
+		for _, text := range slices.Compact(texts) {
+			if id != "" && t.attack.Check(id, text, t.platformOf(m.file)).OK {
+				s.Technique, s.Text = id, text
+				return s
+			}
 		}
 	}
 	return s
+}
+
+// isConduct reports whether the rule's traits say for themselves what the code does.
+func (m match) isConduct() bool { return strings.Contains(m.Claim, rulebook.Means) }
+
+// sentence returns the rule's claim for some of its traits, without their values.
+func (m match) sentence(traits []sighted) string {
+	if len(traits) == 0 {
+		return m.Claim
+	}
+	return strings.ReplaceAll(m.Claim, rulebook.Means, traits[0].Means)
 }
 
 func (t *turn) platformOf(f *examined) string {

@@ -24,6 +24,9 @@ const policyFile = "policy.yaml"
 // FromTrait stands for the technique that the matching trait carries.
 const FromTrait = "from_trait"
 
+// Means stands in a claim for what the matching trait says that the code does.
+const Means = "{means}"
+
 // The kinds of rule.
 const (
 	Static  = "static"

@@ -42,9 +42,16 @@ var (
 	Calls        = &Kind{"android.code. java. dotnet.", "needs", "", 1, files("calls")}
 	Lists        = &Kind{"list.notable_words list.android_libraries", "needs", "", 1, files("lists")}
 	Terms        = &Kind{"term.", "match", "", 0, files("terms")}
+	Effects = &Kind{"effect.", "means", "technique context weak notable strong", 0, files(effectFiles...)}
+	Places = &Kind{"place.", "needs", "", 1, files("effects/places")}
 
-	kinds = []*Kind{Commands, Concepts, Directed, Behaviours, Capabilities, Evasion, Packers, Manifest, Calls, Lists, Terms}
+	kinds = []*Kind{Effects, Places, Commands, Concepts, Directed, Behaviours, Capabilities, Evasion, Packers, Manifest, Calls, Lists, Terms}
 )
+
+var effectFiles = []string{
+	"effects/execution", "effects/proxies", "effects/persistence", "effects/privilege", "effects/defences", "effects/concealment",
+	"effects/credentials", "effects/discovery", "effects/movement", "effects/collection", "effects/network", "effects/impact",
+}
 
 func kindOf(id string) *Kind {
 	for _, k := range kinds {

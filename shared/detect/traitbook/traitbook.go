@@ -35,6 +35,12 @@ type Entry struct {
 	Rare      bool     `yaml:"rare"`
 	Addresses bool     `yaml:"addresses"`
 	Examples  []string `yaml:"examples"`
+	// Technique is an ATT&CK id. The four after it hold patterns of effects, by how much they weigh.
+	Technique string `yaml:"technique"`
+	Context   string `yaml:"context"`
+	Weak      string `yaml:"weak"`
+	Notable   string `yaml:"notable"`
+	Strong    string `yaml:"strong"`
 
 	// place is the file and line of a user's entry.
 	place string
@@ -116,7 +122,7 @@ func bookOf(sources []source) (*Book, error) {
 		}
 		book.own = append(book.own, entries...)
 	}
-	if err := book.checkPatterns(); err != nil {
+	if err := cmp.Or(book.checkPatterns(), book.checkEffects()); err != nil {
 		return BuiltIn, err
 	}
 	latest.sources, latest.book = sources, book

@@ -13,6 +13,8 @@ import (
 
 func TestBuiltInEntriesPassAUsersChecksAndHaveExamples(t *testing.T) {
 	names, _ := fs.Glob(traitrules.Files, "*.yaml")
+	effects, _ := fs.Glob(traitrules.Files, "effects/*.yaml")
+	names = append(names, effects...)
 	book := &Book{}
 	for _, name := range names {
 		content, _ := traitrules.Files.ReadFile(name)
@@ -32,7 +34,7 @@ func TestBuiltInEntriesPassAUsersChecksAndHaveExamples(t *testing.T) {
 			if kindOf(e.ID) != k {
 				t.Errorf("%s is in a file of another kind", e.ID)
 			}
-			if len(e.Examples) == 0 && k != Terms && k != Lists {
+			if len(e.Examples) == 0 && k != Terms && k != Lists && k != Places {
 				t.Errorf("%s has no example", e.ID)
 			}
 		}

@@ -18,6 +18,8 @@ const (
 	// lineStartBytes is how much of a line its shape is read from.
 	lineStartBytes = 160
 	markScore      = 2
+	// maxCommandLines is how long a text can be that is known for a script by its programs alone.
+	maxCommandLines = 60
 )
 
 //go:embed languages.yaml
@@ -52,11 +54,11 @@ var languages = sync.OnceValue(func() (all []*language) {
 
 // identifyScript scores the code against each language, and against the kinds of text that quote or resemble code.
 func identifyScript(content string) (sample.Identity, bool) {
-	var starts []string
+	var starts, lines []string
 	var code strings.Builder
 	for line := range codeLines(text.Lower(content)) {
 		if len(starts) < maxScoredLines {
-			starts = append(starts, lineStart(line))
+			starts, lines = append(starts, lineStart(line)), append(lines, line)
 		} else if code.Len() > windowBytes {
 			break
 		}
@@ -71,11 +73,15 @@ func identifyScript(content string) (sample.Identity, bool) {
 	best, bestScore := "text", 0.0
 	for _, l := range languages() {
 		if l.opens.MatchString(starts[0]) {
-			best = l.Type
-			break
+			return script(l.Type, content), l.Type != "text"
 		}
 		if score := l.score(starts, code.String()); score > bestScore {
 			best, bestScore = l.Type, score
+		}
+	}
+	if len(lines) <= maxCommandLines {
+		if identity, ok := identifyCommands(lines, best, content); ok {
+			return identity, true
 		}
 	}
 	return script(best, content), best != "text"
@@ -206,9 +212,9 @@ func script(fileType, content string) sample.Identity {
 		return neutral(fileType, "", "text/javascript", "JavaScript")
 	}
 	platform := sample.Linux
-	if strings.Contains(lower, "osascript ") || strings.Contains(lower, "launchctl ") || strings.Contains(lower, "/library/launch") {
+	if fileType == "shell" && isForMac(lower) {
 		platform = sample.MacOS
-		if strings.Contains(lower, "linux") || strings.Contains(lower, "systemctl") {
+		if strings.Contains(lower, "linux") || strings.Contains(lower, "systemctl") || strings.Contains(lower, "apt-get") || strings.Contains(lower, "/proc/") {
 			platform = sample.Neutral
 		}
 	}

@@ -18,7 +18,7 @@ var (
 	// secondLooks go over bytes that other tools have read, so that their failure leaves none unread.
 	secondLooks = []string{SandboxTool, "capa", "floss", "extract_vba", "behaviour_code_links"}
 	// ruleRunners are second looks too, until they have a user's own rules to run.
-	ruleRunners = []string{"yara_scan", "yara_scan_members", "sigma_match_sandbox"}
+	ruleRunners = []string{"yara_scan", "yara_scan_members", "sigma_match_sandbox", "sigma_match_commands"}
 
 	starterRulesDigest = sync.OnceValues(func() (string, error) { return ruleset.Digest(nil) })
 )

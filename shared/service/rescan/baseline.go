@@ -25,6 +25,7 @@ import (
 // kindOf says which rules a tool reads. Any other tool that uses rules is repeated when any rule changes.
 var kindOf = map[string]ruleset.Kind{
 	"yara_scan": ruleset.YARA, workspace.MembersTool: ruleset.YARA, "capa": ruleset.Capa, "sigma_match_sandbox": ruleset.Sigma,
+	"sigma_match_commands": ruleset.Sigma,
 }
 
 // baseline is all that a rescan needs to know of a sample, so that an unchanged one costs a single read.

@@ -24,7 +24,7 @@ type lolbinOutput struct {
 
 func lolbinTool() tools.Tool {
 	return tools.New(tools.Spec{
-		Name: "lolbin_lookup", Version: "2", Uses: []tools.Source{tools.SandboxReport},
+		Name: "lolbin_lookup", Version: "3", Uses: []tools.Source{tools.SandboxReport},
 		Description: "Commands that abuse system programs or have a hostile shape, in the file's strings and (traits observed.*) among the sandbox's processes.",
 	}, lookUpCommands)
 }
@@ -40,6 +40,7 @@ func lookUpCommands(ctx context.Context, file *tools.File, _ tools.NoArgs) (out 
 	for _, trait := range out.Traits {
 		out.Meanings[trait.ID] = cmdline.Meaning(file.Vocabulary(), trait.ID)
 	}
+	out.Traits = append(out.Traits, found.held.traits(file.Vocabulary())...)
 	subject, kinds := "command", len(out.Traits)
 	if slices.ContainsFunc(out.Traits, func(t detect.Trait) bool { return cmdline.IsMention(t.ID) }) {
 		subject = "command, name or phrase"
@@ -60,6 +61,7 @@ func lookUpCommands(ctx context.Context, file *tools.File, _ tools.NoArgs) (out 
 			trait.ID = observed + trait.ID
 			out.Traits = append(out.Traits, trait)
 		}
+		out.Traits = append(out.Traits, observedConduct(file, lines)...)
 		out.Summary += fmt.Sprintf(", and %d in the sandbox's %s", len(ran), plural.Count(len(lines), "command line"))
 	}
 	out.Summary += "."
@@ -75,4 +77,12 @@ func observedTraits(file *tools.File, lines []string) []detect.Trait {
 		}
 	}
 	return ran.Traits()
+}
+
+func observedConduct(file *tools.File, lines []string) []detect.Trait {
+	placed := make([]placedLine, len(lines))
+	for i, line := range lines {
+		placed[i] = placedLine{line, "sandbox command line"}
+	}
+	return prefixed(observed, conductOf(file.Vocabulary(), placed))
 }

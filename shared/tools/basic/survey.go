@@ -34,6 +34,7 @@ type survey struct {
 	indicators indicatorList
 	commands   cmdline.Collector
 	passages   passageList
+	held       heldLines
 	// commandsStop and passagesStop say where the allowance for patterns ran out, if it did.
 	commandsStop, passagesStop  coverage.Gaps
 	commandsStopped             bool
@@ -55,6 +56,7 @@ func surveyOf(ctx context.Context, file *tools.File) (*survey, error) {
 	return tools.Memo(file, "string-survey", func() (*survey, error) {
 		s := newSurvey(file, basePatternBytes+file.Size/8)
 		s.commands.Mentions = true
+		s.held.wanted = slices.Contains([]string{"pe", "elf", "macho", "class"}, file.FileType)
 		s.mentionAllowance = min(basePatternBytes+4*file.Size, maxMentionBytes)
 		var current stringscan.String
 		where := func(index int) string { return place(current.At(index)) }
@@ -90,6 +92,7 @@ func (s *survey) read(content string, where locator, depth int) {
 		return
 	}
 	s.indicators.add(content, where)
+	s.held.add(content, where)
 	if s.commands.Mentions && s.commands.MentionsExamined > s.mentionAllowance {
 		s.commands.Mentions = false
 		s.commandsStop.Add(coverage.Limit, "names and phrases from %s on: the file has more keywords than the limit allows for", where(0))

@@ -7,6 +7,6 @@ import "tribunal/shared/tools"
 func Tools() []tools.Tool {
 	return []tools.Tool{
 		processesTool(), networkTool(), signaturesTool(), droppedTool(), channelsTool(), sectionsTool(),
-		pcapTool(), sigmaTool(), linksTool(), callsTool(), eventsTool(), conversationsTool(),
+		pcapTool(), sigmaTool(), sigmaCommandsTool(), linksTool(), callsTool(), eventsTool(), conversationsTool(),
 	}
 }

@@ -255,7 +255,7 @@ func TestQueries(t *testing.T) {
 func TestEveryToolHasASchemaAndNeedsItsAttachment(t *testing.T) {
 	for _, tool := range Tools() {
 		_, err := tool.Run(t.Context(), tooltest.File(t, "pe", nil), nil)
-		if refusal, ok := errors.AsType[*tools.Error](err); !ok || refusal.Status != tools.StatusNotApplicable || len(tool.Needs) != 1 || len(tool.Schema()) == 0 {
+		if refusal, ok := errors.AsType[*tools.Error](err); !ok || refusal.Status != tools.StatusNotApplicable || len(tool.Needs)+len(tool.FileTypes) == 0 || len(tool.Schema()) == 0 {
 			t.Errorf("%s: %v", tool.Name, err)
 		}
 	}

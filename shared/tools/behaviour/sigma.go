@@ -61,7 +61,7 @@ func sigmaTool() tools.Tool {
 
 func matchSigma(ctx context.Context, file *tools.File, r *sandboxreport.Report, _ tools.NoArgs) (*SigmaMatches, error) {
 	out := &SigmaMatches{Matches: []*SigmaMatch{}, NoEvents: map[string][]string{}}
-	loaded, err := loadRules(file.RuleDirs)
+	loaded, err := loadRules(file.RuleDirs, ruleset.Starter())
 	if err != nil {
 		out.Summary = "No Sigma rule was run."
 		out.Miss(coverage.NewGap(coverage.RulesNotRun, "the user's Sigma rules did not run: "+err.Error()))
@@ -116,13 +116,13 @@ type loadedRules struct {
 }
 
 // loadRules parses the rules. A user's rule replaces the starter rule with its id.
-func loadRules(dirs []string) (loaded loadedRules, err error) {
+func loadRules(dirs []string, starter []ruleset.File) (loaded loadedRules, err error) {
 	files, err := ruleset.Files(dirs)
 	if err != nil {
 		return loaded, err
 	}
 	contents, owners := map[[32]byte]bool{}, map[string]bool{}
-	for i, file := range slices.Concat(files, ruleset.Starter()) {
+	for i, file := range slices.Concat(files, starter) {
 		isStarter := i >= len(files)
 		if file.Kind != ruleset.Sigma || contents[file.SHA256] {
 			continue

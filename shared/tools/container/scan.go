@@ -173,7 +173,7 @@ func (f *findings) has(patterns ...string) bool {
 	return slices.ContainsFunc(f.traits, func(id string) bool { return rulebook.MatchesAny(patterns, id) })
 }
 
-func (f *findings) hasCommand() bool { return f.has("command.*", "lolbin.*") }
+func (f *findings) hasCommand() bool { return f.has("command.*", "lolbin.*", "effect.strong.*") }
 
 func isAddress(s ioc.Sighting) bool { return s.Type == ioc.URL || s.Type == ioc.IPv4 }
 
@@ -190,6 +190,6 @@ func (f *findings) hasAddressBeyond(known *findings, words []byte) bool {
 // addsTo reports whether these findings weigh more than the known ones, or hold a command or a behaviour that those lack.
 func (f *findings) addsTo(known *findings) bool {
 	return f.score.Level > known.score.Level || slices.ContainsFunc(f.traits, func(id string) bool {
-		return rulebook.MatchesAny([]string{"command.*", "lolbin.*", "script.*", "directed_text.*"}, id) && !slices.Contains(known.traits, id)
+		return rulebook.MatchesAny([]string{"command.*", "lolbin.*", "script.*", "directed_text.*", "effect.strong.*"}, id) && !slices.Contains(known.traits, id)
 	})
 }

@@ -88,6 +88,7 @@ func (f *findings) readCode(source, language, where string) script.Decoding {
 		}
 	}
 	f.readBehaviours(source, lower, where)
+	f.readConduct(source, language, where, unfolded)
 	for _, file := range decoding.Files {
 		id := "script.encoded_file"
 		if file.Kind == "pe" || file.Kind == "elf" || file.Kind == "macho" {

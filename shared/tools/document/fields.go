@@ -77,5 +77,5 @@ func (f *findings) readDDE(link string) {
 	}
 	f.trait(id, "", link)
 	f.trait(id, "", f.sight(link, "DDE")...)
-	f.readCode(strings.Replace(link, "|", " ", 1), "", "DDE")
+	f.readCommandLine(strings.Replace(link, "|", " ", 1), "DDE")
 }

@@ -34,6 +34,8 @@ type findings struct {
 	shown   int
 	// examined counts the bytes that the patterns of commands have read.
 	examined int64
+	// parsed counts the bytes that have been read as commands.
+	parsed int
 }
 
 func newFindings(file *tools.File) findings { return findings{file: file, book: file.Vocabulary()} }

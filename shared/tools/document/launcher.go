@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"tribunal/shared/code/command"
 	"tribunal/shared/code/effect"
 	"tribunal/shared/code/launcher"
 	"tribunal/shared/coverage"
@@ -24,6 +25,7 @@ func (f *findings) readLauncher(source string) (*launcher.Launcher, []Layer) {
 	if len(found.Effects) > 0 {
 		f.trait("launcher.acts", "", found.Kind)
 	}
+	f.judge(command.Expand(found.Effects), "")
 	var decoded []Layer
 	for _, e := range found.Effects {
 		switch e.Kind {
@@ -47,7 +49,7 @@ func (f *findings) readLauncher(source string) (*launcher.Launcher, []Layer) {
 }
 
 func (f *findings) readLaunchedCommand(found *launcher.Launcher, e effect.Effect) []Layer {
-	decoding := f.readCode(e.Target, "", e.Via)
+	decoding := f.readCommandLine(e.Target, e.Via)
 	addresses := f.sightInCode(e.Target, e.Via)
 	if startsInterpreter(e.Target) {
 		f.trait("launcher.runs_interpreter", e.Via, e.Target)

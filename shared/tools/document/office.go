@@ -128,7 +128,7 @@ func (r *officeReader) readPackage(p *ooxml.Package) {
 			command = plain
 		}
 		r.trait("office.slide_runs_program", "", command)
-		r.readCode(command, "", "slide action")
+		r.readCommandLine(command, "slide action")
 	}
 	r.out.Fields, r.out.Embedded = p.Fields, append(r.out.Embedded, p.Embedded...)
 	r.readFields(p.Fields)

@@ -50,7 +50,7 @@ func readShortcut(_ context.Context, file *tools.File, _ tools.NoArgs) (Shortcut
 	program := path.Base(strings.ReplaceAll(link.Target, `\`, "/"))
 	arguments := strings.Join(strings.Fields(link.Arguments), " ")
 	line := strings.TrimSpace(program + " " + arguments)
-	decoding := f.readCode(line, "", "arguments")
+	decoding := f.readCommandLine(line, "arguments")
 	addresses := f.sight(link.Target+" "+arguments, "arguments")
 	if arguments != "" && isInterpreter(program) {
 		f.trait("lnk.runs_interpreter", "", line)

@@ -60,9 +60,9 @@ func TestWithoutSetUpEveryToolGivesItsRemedy(t *testing.T) {
 
 func TestWeightComesFromMeta(t *testing.T) {
 	for meta, want := range map[string]string{
-		"": "notable", "weight=Weak score=99": "weak", "score=85": "decisive", "score=75": "strong", "score=60": "notable",
+		"": "weak", "severity=medium": "notable", "weight=Weak score=99": "weak", "score=85": "decisive", "score=75": "strong", "score=60": "notable",
 		"score=40": "weak", "score=0": "context", "severity=HIGH": "strong", "malware=Inertia": "strong",
-		"family=unknown": "notable", "weight=heavy": "notable",
+		"family=unknown": "weak", "weight=heavy": "weak",
 	} {
 		var match YARAMatch
 		for pair := range strings.FieldsSeq(meta) {

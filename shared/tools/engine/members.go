@@ -55,7 +55,7 @@ type MemberMatches struct {
 
 func yaraScanMembers(h host) tools.Tool {
 	return tools.New(tools.Spec{
-		Name: membersTool, Version: "1", Uses: []tools.Source{tools.Rules, tools.Passwords},
+		Name: membersTool, Version: "2", Uses: []tools.Source{tools.Rules, tools.Passwords},
 		Description: "The user's own YARA rules that match any file inside this one, at any depth, with that file's path.",
 	}, func(ctx context.Context, file *tools.File, args MembersArgs) (MembersOutput, error) {
 		// Where the rules cannot run at all, or some are broken, yara_scan states the gap.

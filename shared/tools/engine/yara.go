@@ -68,7 +68,7 @@ type yaraResult struct {
 
 func yaraScan(h host) tools.Tool {
 	return tools.New(tools.Spec{
-		Name: "yara_scan", Version: "2", Uses: []tools.Source{tools.Rules},
+		Name: "yara_scan", Version: "3", Uses: []tools.Source{tools.Rules},
 		Description: "YARA rules that match the file, with each rule's description and the strings that matched.",
 	}, func(ctx context.Context, file *tools.File, _ tools.NoArgs) (YARAOutput, error) {
 		var result yaraResult

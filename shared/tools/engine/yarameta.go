@@ -25,7 +25,7 @@ func (m YARAMatch) meta(keys ...string) string {
 	return ""
 }
 
-// weight reads Tribunal's own key, then the score that YARA Forge and THOR use, then a severity.
+// weight reads Tribunal's own key, then the score that YARA Forge and THOR use, then a severity. With none of them, a rule is weak unless it names a family.
 func (m YARAMatch) weight() string {
 	if class := strings.ToLower(m.meta("weight")); rank(class) >= 0 {
 		return class
@@ -48,6 +48,8 @@ func (m YARAMatch) weight() string {
 		return "decisive"
 	case "high":
 		return "strong"
+	case "medium":
+		return "notable"
 	case "low":
 		return "weak"
 	case "info", "informational":
@@ -56,7 +58,8 @@ func (m YARAMatch) weight() string {
 	if m.family() != "" {
 		return "strong"
 	}
-	return "notable"
+	// Public collections have hundreds of rules that only describe a file, and none says so.
+	return "weak"
 }
 
 func (m YARAMatch) family() string {
