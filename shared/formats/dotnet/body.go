@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	maxBodySize = 4 << 20
+	// MaxBodySize is that of the longest method that is decoded.
+	MaxBodySize = 4 << 20
 	maxHandlers = 4096
 )
 
@@ -111,8 +112,8 @@ func (m *Module) BodyInto(method *Member, room []Instruction) (*Body, error) {
 	default:
 		return body, errors.New("its header is not that of a method")
 	}
-	if body.Size > maxBodySize {
-		return body, fmt.Errorf("it declares more than %d MiB of code", maxBodySize>>20)
+	if body.Size > MaxBodySize {
+		return body, fmt.Errorf("it declares more than %d MiB of code", MaxBodySize>>20)
 	}
 	code := m.Data(body.Start, body.Size)
 	if err := m.decode(body, code); err != nil {

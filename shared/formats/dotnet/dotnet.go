@@ -52,6 +52,7 @@ type PInvoke struct{ Library, Name string }
 type Resource struct {
 	Name string
 	extent.Extent
+	RVA uint32
 }
 
 // Read parses the metadata of a managed program.
@@ -88,7 +89,7 @@ func Read(f *pe.File) (*Assembly, error) {
 	}
 	for row := range t.rows(manifestResource) {
 		if at := resources + row[0]; row[3] == 0 && resources != 0 {
-			a.Resources = append(a.Resources, Resource{t.text(row[2]), f.Locate(at+4, extent.Little(f.Data(at, 4), 0).U32())})
+			a.Resources = append(a.Resources, Resource{t.text(row[2]), f.Locate(at+4, extent.Little(f.Data(at, 4), 0).U32()), at + 4})
 		}
 	}
 	if t.namesLeft < 0 {
