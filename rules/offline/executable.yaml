@@ -275,6 +275,15 @@
   weight: 2
   examples:
     - {traits: [dotnet.obfuscator]}
+- id: dotnet-heavy-obfuscation
+  analyst: code
+  all: [dotnet.heavy_obfuscation]
+  claim: "The assembly's strings or code are obfuscated in a way that was not undone: {values}."
+  technique: T1027
+  confidence: 0.8
+  weight: 2
+  examples:
+    - {traits: [dotnet.heavy_obfuscation]}
 - id: dotnet-loads-assembly
   analyst: static
   all: [dotnet.load_assembly, dotnet.invoke_entry]

@@ -123,8 +123,8 @@ func (p PE) tables(a *area, fileOffset int) (directories [16][2]u32) {
 		set(9, little(p.pointer(0), p.pointer(0), p.pointer(peImageBase+a.base), p.pointer(peImageBase+callbacks), 0, 0))
 	}
 	if p.DotNet != nil {
-		metadata := p.DotNet.metadata()
-		set(14, little(72, u16(2), u16(5), a.add(metadata), len(metadata), 1, [52]byte{}))
+		metadata := p.DotNet.metadata(a)
+		set(14, little(72, u16(2), u16(5), a.add(metadata), len(metadata), 1, p.DotNet.entry(), [48]byte{}))
 	}
 	return directories
 }

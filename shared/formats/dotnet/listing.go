@@ -13,8 +13,8 @@ import (
 func Label(offset uint32) string { return fmt.Sprintf("IL_%04x", offset) }
 
 // Text returns the string of an ldstr, or as many characters of it as the limit allows.
-func (m *Module) Text(in *Instruction, limit int) string {
-	literal := m.Literal(Token(in.Value))
+func (m *Module) Text(t Token, limit int) string {
+	literal := m.Literal(t)
 	return text.UTF16LE.Decode(literal[:min(len(literal), 2*limit)])
 }
 
@@ -40,7 +40,7 @@ func (m *Module) formatOperand(in *Instruction, limit int) string {
 		}
 		return "(" + strings.Join(labels, ", ") + ")" + more(len(in.Targets), limit, "cases")
 	case stringOperand:
-		return strconv.Quote(m.Text(in, limit)) + more(len(m.Literal(Token(in.Value)))/2, limit, "characters")
+		return strconv.Quote(m.Text(Token(in.Value), limit)) + more(len(m.Literal(Token(in.Value)))/2, limit, "characters")
 	case signatureOperand, tokenOperand:
 		return m.formatToken(in)
 	}

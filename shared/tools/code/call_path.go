@@ -38,7 +38,7 @@ func callPath() tools.Tool {
 	return tools.New(tools.Spec{
 		Name: "call_path", Version: "2", FileTypes: programTypes,
 		Description: "A chain of calls from one function to another or to an API, or that there is none, and how certain that is.",
-	}, runCallPath)
+	}, withIL(runCallPath, (*assembly).callPath, mergePaths))
 }
 
 func runCallPath(_ context.Context, file *tools.File, args pathArgs) (out pathOutput, err error) {

@@ -47,7 +47,7 @@ func decodeStringBlobs() tools.Tool {
 	return tools.New(tools.Spec{
 		Name: "decode_string_blobs", Version: "2", FileTypes: programTypes,
 		Description: "Strings that the program builds on the stack or decodes (XOR, addition, base64, RC4), with scheme, key, address and function.",
-	}, runDecodeStringBlobs)
+	}, withIL(runDecodeStringBlobs, (*assembly).decodeStrings, mergeStrings))
 }
 
 func runDecodeStringBlobs(_ context.Context, file *tools.File, _ tools.NoArgs) (out stringsOutput, err error) {

@@ -60,7 +60,7 @@ func functionIndex() tools.Tool {
 	return tools.New(tools.Spec{
 		Name: "function_index", Version: "2", FileTypes: programTypes,
 		Description: "The program's functions, ranked by interest, with callers, callees, imports and strings. Library code is marked.",
-	}, runFunctionIndex)
+	}, withIL(runFunctionIndex, (*assembly).functionIndex, mergeIndexes))
 }
 
 func runFunctionIndex(_ context.Context, file *tools.File, args indexArgs) (indexOutput, error) {

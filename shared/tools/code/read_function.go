@@ -31,7 +31,7 @@ func readFunction() tools.Tool {
 	return tools.New(tools.Spec{
 		Name: "read_function", Version: "2", FileTypes: programTypes,
 		Description: "One function's disassembly, annotated with imports, resolved hashes, plain and decoded strings, and known call arguments.",
-	}, runReadFunction)
+	}, withIL(runReadFunction, (*assembly).readFunction, mergeListings))
 }
 
 func runReadFunction(_ context.Context, file *tools.File, args readArgs) (readOutput, error) {

@@ -113,6 +113,9 @@ func sameAPI(name, wanted string) bool {
 // FunctionsUsing maps each value (an API's name, or a plain or decoded string) to the addresses of the program's own
 // functions that use it. A string matches if it contains the value, whatever the case. Unused values are left out.
 func FunctionsUsing(file *tools.File, values []string) (map[string][]string, error) {
+	if a := loadAssembly(file); a != nil && (a.Entry != nil || !hasMachineCode(file)) {
+		return a.functionsUsing(values), nil
+	}
 	const shortestPart, mostFunctions = 4, 16
 	r, err := loadRecovered(file, loadProgram)
 	if err != nil {

@@ -38,7 +38,7 @@ func xrefs() tools.Tool {
 	return tools.New(tools.Spec{
 		Name: "xrefs", Version: "2", FileTypes: programTypes,
 		Description: "The places in code that call or refer to a function, an API (imported or hashed), an address or a string.",
-	}, runXrefs)
+	}, withIL(runXrefs, (*assembly).xrefs, mergeXrefs))
 }
 
 // crossReferences collects the references to one thing.

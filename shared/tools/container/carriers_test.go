@@ -134,6 +134,7 @@ func carriers() map[string]carrier {
 	}
 	maps.Copy(all, mailCarriers())
 	maps.Copy(all, installerCarriers())
+	maps.Copy(all, managedCarriers())
 	return all
 }
 

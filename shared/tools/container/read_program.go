@@ -22,6 +22,7 @@ func programReaders() []reader {
 		{"pe", ofType("pe"), (*tree).readPE},
 		{"elf", ofType("elf"), (*tree).readELF},
 		{"macho", ofType("macho"), (*tree).readMachO},
+		{"resources", isResourceSet, (*tree).readResourceSet},
 		{"shortcut", ofType("lnk"), (*tree).readShortcut},
 	}
 }
@@ -107,6 +108,7 @@ func (t *tree) readPE(n *node) error {
 		for _, resource := range assembly.Resources {
 			p.part("resource "+resource.Name, resource.Extent, layout.Spare)
 		}
+		p.parts = append(p.parts, decodedByIL(n)...)
 	}
 	return t.visitProgram(p)
 }

@@ -42,8 +42,8 @@ func (m *machine) toCore(v value, of *dotnet.Type) interpret.Value {
 	switch x := v.ref.(type) {
 	case nil:
 		return scalarToCore(v, storage(of))
-	case interpret.Unknown:
-		return x
+	case *interpret.Unknown:
+		return *x
 	case *str:
 		return m.textOf(x)
 	case *boxed:

@@ -35,20 +35,23 @@ func (r *routine) place(offset uint32) int {
 }
 
 func (m *machine) routineOf(method *dotnet.Member) *routine {
-	r := m.routines[method]
-	if r != nil {
+	if r := m.routines[method]; r != nil {
 		return r
 	}
-	const instructionSize = 32
-	m.AllocEach(int(min(m.index.Of(method).Size, dotnet.MaxBodySize)), instructionSize)
+	const bytesPerByte = 24
+	m.AllocEach(int(min(m.index.Of(method).Size, dotnet.MaxBodySize)), bytesPerByte)
+	m.routines[method] = m.decode(method)
+	return m.routines[method]
+}
+
+func (m *machine) decode(method *dotnet.Member) *routine {
 	body, _ := m.index.Body(method) // the index has the fault, and a path that reaches it ends
-	r = &routine{Body: body, method: method, targets: make([]int, len(body.Code))}
+	r := &routine{Body: body, method: method, targets: make([]int, len(body.Code))}
 	for i := range body.Code {
 		if in := &body.Code[i]; in.Branches() {
 			r.targets[i] = r.place(uint32(in.Value))
 		}
 	}
-	m.routines[method] = r
 	return r
 }
 

@@ -91,6 +91,29 @@ func (f *frame) isOnOtherPath(at int) bool {
 	return at >= 0 && at < len(f.Code) && f.firstPath[at] != 0 && f.firstPath[at] != f.path
 }
 
+// givesUp reports whether the code at a place returns, throws or exits at once, as after a check that failed.
+func (r *routine) givesUp(at int) bool {
+	const farthest = 10
+	for range farthest {
+		if at < 0 || at >= len(r.Code) {
+			return false
+		}
+		switch in := &r.Code[at]; {
+		case in.Op == dotnet.Ret || in.Op == dotnet.Throw:
+			return true
+		case in.Op == dotnet.Br || in.Op == dotnet.Leave:
+			at = r.targets[at]
+		case in.Op == dotnet.Call || in.Op == dotnet.Callvirt:
+			return in.Member != nil && in.Member.Def == nil && (in.Member.Name == "Exit" || in.Member.Name == "FailFast")
+		case in.Branches() || in.Op == dotnet.Switch:
+			return false
+		default:
+			at++
+		}
+	}
+	return false
+}
+
 func (m *machine) fork(f *frame, next int) {
 	isWaiting := slices.ContainsFunc(f.forks, func(known fork) bool { return known.next == next })
 	if next >= 0 && next < len(f.Code) && f.firstPath[next] == 0 && len(f.forks) < maxForks && !isWaiting {
@@ -117,7 +140,7 @@ func (m *machine) branch(f *frame, in *dotnet.Instruction) {
 		// A loop's body is followed once, so that what it writes becomes unknown.
 		isOdd := m.doubt(f)%2 == 1
 		f.hasChosen = true
-		taken = isLoop && isOdd || !isLoop && f.isOnOtherPath(f.next)
+		taken = isLoop && isOdd || !isLoop && (f.isOnOtherPath(f.next) || f.givesUp(f.next) && !f.givesUp(target) && !f.isOnOtherPath(target))
 		if taken {
 			m.fork(f, f.next)
 		} else if isLoop {

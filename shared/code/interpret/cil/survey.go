@@ -42,6 +42,8 @@ type survey struct {
 	own, reached map[*managed.Method]marks
 	instances    map[*dotnet.TypeDef]value
 	tallies      map[*dotnet.Member]*tally
+	// reserve is the memory that optional work leaves for the static constructors that it may need.
+	reserve int
 }
 
 // tally counts a method's calls with constant arguments.
@@ -49,7 +51,7 @@ type tally struct{ calls, failed, misses int }
 
 func newSurvey(m *machine) *survey {
 	const depth = 4
-	s := &survey{machine: m, own: map[*managed.Method]marks{}, reached: map[*managed.Method]marks{},
+	s := &survey{machine: m, reserve: m.Room() / 4, own: map[*managed.Method]marks{}, reached: map[*managed.Method]marks{},
 		instances: map[*dotnet.TypeDef]value{}, tallies: map[*dotnet.Member]*tally{}}
 	ofMember := map[*dotnet.Member]marks{}
 	var front []*managed.Method
@@ -190,17 +192,8 @@ func (s *survey) followSites() {
 		if !slices.ContainsFunc(method.Calls, s.mayDecode) && s.own[method]&unpacks == 0 {
 			continue
 		}
-		var r *routine
-		s.perform(task{method: method.Member}, func() value {
-			r = s.routineOf(method.Member)
-			return value{}
-		})
-		if r == nil {
-			return
-		}
-		s.followSitesIn(r)
-		if !s.followed[r.method] {
-			delete(s.routines, r.method)
+		if !method.Skipped {
+			s.followSitesIn(s.decode(method.Member))
 		}
 	}
 	for _, method := range s.index.Methods {
@@ -319,7 +312,7 @@ func (s *survey) followOthers() {
 		if s.followed[method.Member] {
 			continue
 		}
-		if steps <= 0 || doubts <= 0 || s.Spent() {
+		if steps <= 0 || doubts <= 0 || s.Spent() || s.Room() < s.reserve {
 			s.result.Unfollowed++
 			continue
 		}

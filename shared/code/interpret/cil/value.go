@@ -28,7 +28,7 @@ type value struct {
 	how Scheme
 	n   int64
 	// ref is a *str, *array, *object, *boxed, *delegate, *foreign, *collection, *cursor or *mirror. In an address it is an
-	// *array or a *value, and in an unknown value it may be an interpret.Unknown.
+	// *array or a *value, and in an unknown value it may be an *interpret.Unknown.
 	ref any
 }
 
@@ -37,7 +37,7 @@ func integer(n int) value                { return value{kind: int32Kind, n: int6
 func float(f float64) value              { return value{kind: floatKind, n: int64(math.Float64bits(f))} }
 func refer(to any) value                 { return value{ref: to} }
 func addressOf(variable *value) value    { return value{kind: address, ref: variable} }
-func vague(what interpret.Unknown) value { return value{kind: unknownKind, ref: what} }
+func vague(what interpret.Unknown) value { return value{kind: unknownKind, ref: &what} }
 
 func boolean(b bool) value {
 	if b {
@@ -64,8 +64,8 @@ func derived(values ...value) value {
 		if a, is := v.ref.(*array); is {
 			v = a.doubt
 		}
-		if what, is := v.ref.(interpret.Unknown); is && what.From != nil {
-			sources = append(sources, what)
+		if what, is := v.ref.(*interpret.Unknown); is && what.From != nil {
+			sources = append(sources, *what)
 		}
 	}
 	if sources == nil {
