@@ -25,6 +25,8 @@ type routine struct {
 	targets []int
 	// depth counts its frames. doubtful counts its calls that met the unknown and found nothing.
 	depth, doubtful int
+	// doubtedBefore is the machine's count of doubts when its outermost frame began.
+	doubtedBefore int
 }
 
 func (r *routine) place(offset uint32) int {
@@ -210,6 +212,9 @@ func (m *machine) invoke(target callee, args []value) value {
 	caller, doubted, found := m.frame, m.doubted, len(m.decoded)
 	m.Enter()
 	m.frame = m.newFrame(r, target.generics, slices.Clone(args))
+	if r.depth == 0 {
+		r.doubtedBefore = doubted
+	}
 	r.depth++
 	defer func() {
 		r.depth--
@@ -242,7 +247,7 @@ func (m *machine) isFruitless(r *routine, args []value) bool {
 		}
 		return v.kind == int32Kind || v.kind == int64Kind
 	})
-	isVague := slices.ContainsFunc(args, value.isUnknown)
+	isVague := slices.ContainsFunc(args, value.isUnknown) || m.doubted-r.doubtedBefore >= r.depth
 	return r.doubtful >= withAnything || r.doubtful >= withNothingNew && !hasData || r.depth >= maxRecursion && isVague
 }
 

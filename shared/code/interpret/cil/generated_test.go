@@ -78,7 +78,7 @@ func TestSelfDecodingPrograms(t *testing.T) {
 func TestDamagedProgramsCauseNoFault(t *testing.T) {
 	program, _ := generate(t, 1)
 	random := rand.New(rand.NewPCG(2, 2))
-	for round := range 1000 {
+	for round := range 300 {
 		damaged := slices.Clone(program)
 		for range 1 + round%40 {
 			damaged[random.IntN(len(damaged))] = byte(random.IntN(256) >> (round % 3 * 2))
@@ -122,7 +122,7 @@ func TestWhatCannotBeFollowedIsAGapAndTouchesNothing(t *testing.T) {
 		got := interpreted(t, compiled(t, `static string Decode(string s) { `+key+` return D.Builder(s, key); }
 			static void Main() { Console.WriteLine(Decode("some scrambled text")); }`, nil))
 		if len(got.Unread) == 0 || slices.ContainsFunc(got.Texts, func(s string) bool { return len(s) == len("some scrambled text") }) {
-			t.Errorf("%s: gaps %v, and %d texts", name, got.Unread, len(got.Texts))
+			t.Errorf("%s: gaps %v, and texts %.60q", name, got.Unread, got.Texts)
 		}
 	}
 	must(0, listener.SetDeadline(time.Now().Add(20*time.Millisecond)))

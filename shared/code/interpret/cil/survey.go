@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"tribunal/shared/code/effect"
 	"tribunal/shared/code/managed"
 	"tribunal/shared/coverage"
 	"tribunal/shared/formats/dotnet"
@@ -47,7 +46,11 @@ type survey struct {
 }
 
 // tally counts a method's calls with constant arguments.
-type tally struct{ calls, failed, misses int }
+type tally struct {
+	calls, failed, misses int
+	// hasLostData is set when a call that failed was given a text or an array.
+	hasLostData bool
+}
 
 func newSurvey(m *machine) *survey {
 	const depth = 4
@@ -197,9 +200,16 @@ func (s *survey) followSites() {
 		}
 	}
 	for _, method := range s.index.Methods {
-		if t := s.tallies[method]; t != nil && s.isScrambler(method) && t.failed >= minResisted && 2*t.failed > t.calls {
+		t := s.tallies[method]
+		if t == nil {
+			continue
+		}
+		isHeavy := t.failed >= minResisted && 2*t.failed > t.calls
+		if isHeavy {
 			s.result.Resisted = append(s.result.Resisted, Resisted{method, t.calls, t.failed})
-			s.Unread.Add(coverage.Opaque, "the strings that the method at %s unscrambles were not recovered, in %d of its %d calls", Address(method.Token), t.failed, t.calls)
+		}
+		if isHeavy || t.hasLostData {
+			s.Unread.Add(coverage.Opaque, "the strings that the method at %s unscrambles were not recovered in %d of its %d calls, since its key is not in the file or its code has no model", Address(method.Token), t.failed, t.calls)
 		}
 	}
 }
@@ -263,7 +273,7 @@ func (s *survey) followSite(r *routine, start, call int) {
 		counted.calls++
 		return
 	}
-	args, found, effects := s.argumentsOf(r.method), len(s.decoded), len(s.Effects)
+	args, found := s.argumentsOf(r.method), len(s.decoded)
 	work := task{method: cmp.Or(called.Def, r.method), steps: s.stepsLeft / 2, doubts: siteDoubts, isOptional: !isHidden}
 	if !isHidden {
 		work.steps = min(work.steps, optionalSteps)
@@ -285,17 +295,14 @@ func (s *survey) followSite(r *routine, start, call int) {
 	counted.calls++
 	if result.isUnknown() {
 		counted.failed++
-		s.noteOutsideKey(called.Def, s.Effects[effects:])
+		counted.hasLostData = counted.hasLostData || slices.ContainsFunc(r.Code[start:call], s.holdsData)
 	}
 }
 
-// noteOutsideKey states a decoder that needs a file, the network or another program.
-func (s *survey) noteOutsideKey(decoder *dotnet.Member, effects []effect.Effect) {
-	if slices.ContainsFunc(effects, func(e effect.Effect) bool {
-		return e.Kind == effect.Reads || e.Kind == effect.Fetches || e.Kind == effect.Sends || e.Kind == effect.Runs
-	}) {
-		s.Unread.Add(coverage.Opaque, "what the method at %s unscrambles depends on a file, the network or another program, which the interpreter never reaches", Address(decoder.Token))
-	}
+// holdsData tells an instruction that gives a decoder something worth hiding: a string of some length, or an array's content.
+func (s *survey) holdsData(in dotnet.Instruction) bool {
+	const shortest = 8
+	return in.Op == dotnet.Ldstr && len(s.index.Literal(dotnet.Token(in.Value))) >= 2*shortest || in.Op == dotnet.Ldtoken && in.Member != nil
 }
 
 // followOthers follows the methods that decode or act, and that no path has reached: handlers of events, and a library's own.

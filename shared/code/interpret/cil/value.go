@@ -82,7 +82,9 @@ func (v value) scheme() Scheme {
 	case *array:
 		return x.how
 	case *boxed:
-		return x.scheme()
+		if x.of.Kind == dotnet.Char { // another number's digits hide nothing
+			return x.how
+		}
 	case *foreign:
 		return *x.how
 	case *collection:
