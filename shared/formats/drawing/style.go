@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/image/colornames"
 	"golang.org/x/net/html"
 
 	"tribunal/shared/formats/picture"
@@ -121,6 +120,12 @@ func (i ink) or(behind byte) byte {
 	return behind
 }
 
+// isPale tells the names of colours on which a dark module shows. The library's table of them all is built at start-up.
+func isPale(name string) bool {
+	const pale = " snow ivory beige linen azure yellow gold silver gainsboro lavender cornsilk honeydew mintcream aliceblue seashell oldlace wheat pink cyan aqua lime "
+	return strings.Contains(name, "white") || strings.HasPrefix(name, "light") || strings.HasPrefix(name, "pale") || strings.Contains(pale, " "+name+" ")
+}
+
 // parseInk takes a gradient, and any other paint that it does not know, for black.
 func parseInk(value string) ink {
 	value = strings.ToLower(strings.TrimSpace(value))
@@ -138,8 +143,8 @@ func parseInk(value string) ink {
 		return shown(channel(0), channel(1), channel(2))
 	}
 	value, _, _ = strings.Cut(value, " ")
-	if c, ok := colornames.Map[value]; ok {
-		return shown(c.R, c.G, c.B)
+	if isPale(value) {
+		return shown(0xff, 0xff, 0xff)
 	}
 	digits := strings.TrimPrefix(value, "#")
 	bits, err := strconv.ParseUint(digits, 16, 32)

@@ -205,7 +205,10 @@ func (d *decompiler) name(code int) string {
 		if d.version >= firstVBA7 && number >= 0xc3 {
 			number--
 		}
-		return cmp.Or(keywords[number], fmt.Sprintf("name_%d", number))
+		if number < len(keywords) && keywords[number] != "" {
+			return keywords[number]
+		}
+		return fmt.Sprintf("name_%d", number)
 	}
 	d.work -= len(d.names[index])
 	d.current.names = append(d.current.names, d.names[index])

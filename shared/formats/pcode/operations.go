@@ -70,7 +70,7 @@ func widened(number int) int {
 }
 
 // keywords are those that can stand where a name does, by their number.
-var keywords = map[int]string{
+var keywords = [1 << 8]string{
 	2: "Abs", 3: "Access", 5: "Alias", 8: "Append", 9: "Array", 11: "Assert", 12: "B", 13: "Base", 14: "BF", 15: "Binary", 29: "ChDir", 33: "Close",
 	34: "Compare", 38: "CurDir", 39: "CurDir", 41: "CVDate", 44: "Database", 45: "Date", 46: "Date", 63: "Dir", 64: "Dir", 66: "DoEvents", 72: "End",
 	77: "Error", 78: "Error", 82: "F", 86: "Format", 87: "Format", 88: "FreeFile", 91: "Get", 100: "Input", 101: "Input", 110: "Left", 116: "Line",
@@ -80,4 +80,4 @@ var keywords = map[int]string{
 }
 
 // conversions are the functions that coerce a value, by the type that they give.
-var conversions = map[int]string{0: "CVar", 2: "CInt", 3: "CLng", 4: "CSng", 5: "CDbl", 6: "CCur", 7: "CDate", 8: "CStr", 11: "CBool", 17: "CByte"}
+var conversions = [1 << 6]string{0: "CVar", 2: "CInt", 3: "CLng", 4: "CSng", 5: "CDbl", 6: "CCur", 7: "CDate", 8: "CStr", 11: "CBool", 17: "CByte"}

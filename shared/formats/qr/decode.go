@@ -17,6 +17,8 @@ const (
 	// maxNeighbours is how many of the marks near one are tried as its partners.
 	maxNeighbours = 20
 	maxFailures   = 200
+	// littleDoubt is that of a sharp code. Chance gives many frames with more.
+	littleDoubt = 0.05
 )
 
 // frame is three marks that lie as a code's do.
@@ -38,7 +40,7 @@ func decodeAll(b *bitmap) (found Found) {
 			continue
 		}
 		if failures == maxFailures {
-			found.Cut = true
+			found.Cut = found.Cut || f.doubt() < littleDoubt
 			break
 		}
 		text, ok := b.decode(f)

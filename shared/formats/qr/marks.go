@@ -8,6 +8,7 @@ import (
 
 const (
 	markModules = 7
+	manyMarks   = 200
 	maxMarks    = 3000
 	// maxStretch is how much wider than high, or higher than wide, a module may be.
 	maxStretch = 2.6
@@ -26,9 +27,9 @@ type mark struct {
 	// module is the width and the height of a module, as a row and a column cut it.
 	module point
 	ink    byte
-	// rows counts the rows in which it was seen.
-	rows   int
-	isUsed bool
+	// rows counts the rows in which it was seen, and diagonals those of the two that show its rings too.
+	rows, diagonals int
+	isUsed          bool
 }
 
 // runs are the lengths of a mark's five bands.
@@ -48,9 +49,11 @@ func (r *runs) fit(tenths int) bool {
 	return true
 }
 
-// findMarks also reports whether it stopped at the limit.
+// findMarks also reports whether it stopped at the limit. A mark that is dotted or crossed out lacks its diagonals, and so
+// do most of the chance ones in foliage, so those are dropped only once there are many.
 func (b *bitmap) findMarks() (marks []*mark, isCut bool) {
 	var open []*mark
+	leastDiagonals := 0
 	for y := range b.height {
 		shades := b.shades[y*b.width:][:b.width]
 		var bands runs
@@ -71,11 +74,15 @@ func (b *bitmap) findMarks() (marks []*mark, isCut bool) {
 		}
 		open = slices.DeleteFunc(open, func(m *mark) bool {
 			isPassed := float64(y) > m.y+2*m.module.y
-			if isPassed && m.rows > 1 {
+			if isPassed && m.rows > 1 && m.diagonals >= leastDiagonals {
 				marks = append(marks, m)
 			}
 			return isPassed
 		})
+		for len(marks) > manyMarks && leastDiagonals < 2 {
+			leastDiagonals++
+			marks = slices.DeleteFunc(marks, func(m *mark) bool { return m.diagonals < leastDiagonals })
+		}
 		if len(marks)+len(open) > maxMarks {
 			return marks, true
 		}
@@ -86,7 +93,7 @@ func (b *bitmap) findMarks() (marks []*mark, isCut bool) {
 func merge(open []*mark, seen *mark) []*mark {
 	for _, m := range open {
 		if m.ink == seen.ink && math.Abs(m.x-seen.x) <= m.module.x && math.Abs(m.y-seen.y) <= m.module.y {
-			m.rows++
+			m.rows, m.diagonals = m.rows+1, max(m.diagonals, seen.diagonals)
 			share := 1 / float64(m.rows)
 			m.point = m.plus(seen.minus(m.point).times(share))
 			m.module = m.module.plus(seen.module.minus(m.module).times(share))
@@ -108,14 +115,17 @@ func (b *bitmap) markAt(x, y, width int) *mark {
 	middleX := x + int(math.Floor(centreX))
 	falling, _ := b.cross(middleX, middleY, 1, 1, reach)
 	rising, _ := b.cross(middleX, middleY, 1, -1, reach)
-	// A large mark may be crossed by a line. Foliage and gravel are full of small ones that fit in part.
-	isLarge := width >= 3*markModules
-	isRinged := falling.fit(9) && rising.fit(9) || isLarge && (falling.fit(9) || rising.fit(9))
-	if !line.fit(6) || !isRinged {
+	if !line.fit(6) {
 		return nil
 	}
+	diagonals := 0
+	for _, diagonal := range []runs{falling, rising} {
+		if diagonal.fit(9) {
+			diagonals++
+		}
+	}
 	return &mark{
-		point: point{float64(x) + centreX, float64(y) + centreY}, ink: b.at(x, y), rows: 1,
+		point: point{float64(x) + centreX, float64(y) + centreY}, ink: b.at(x, y), rows: 1, diagonals: diagonals,
 		module: point{float64(line.total()), float64(column.total())}.times(1.0 / markModules),
 	}
 }

@@ -22,7 +22,7 @@ const (
 	biff12
 )
 
-var errorNames = map[int]string{0: "#NULL!", 0x07: "#DIV/0!", 0x0f: "#VALUE!", 0x17: "#REF!", 0x1d: "#NAME?", 0x24: "#NUM!", 0x2a: "#N/A"}
+var errorNames = [256]string{0: "#NULL!", 0x07: "#DIV/0!", 0x0f: "#VALUE!", 0x17: "#REF!", 0x1d: "#NAME?", 0x24: "#NUM!", 0x2a: "#N/A"}
 
 func booleanName(value int) string { return [...]string{"FALSE", "TRUE"}[min(value, 1)] }
 

@@ -46,7 +46,7 @@ func (t *tree) carveOut(n *node) error {
 			}
 			from = found.Offset + 1
 			within := runs.at(found.Offset)
-			if within.Kind == coverage.Piece && (found.End() <= within.End() || isInScatteredStream(n, runs, found.Extent)) || !isForeign(n, search, found, within.Kind) {
+			if within.Kind == coverage.Piece && (found.End() <= within.End() || isScattered(n, runs, within)) || !isForeign(n, search, found, within.Kind) {
 				continue
 			}
 			end, err := t.visitFind(n, found, within.Kind)

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"tribunal/shared/formats/archive"
-	"tribunal/shared/formats/extent"
+	"tribunal/shared/formats/layout"
 	"tribunal/shared/formats/mail"
 	"tribunal/shared/formats/ole"
 	"tribunal/shared/formats/rtf"
@@ -117,16 +117,8 @@ func around(wrapping, inner []byte) io.Reader {
 	return io.MultiReader(bytes.NewReader(before), bytes.NewReader(after))
 }
 
-// isInScatteredStream reports whether a find that starts in a stream stays among the sectors that are in use. Those of a
-// stream need not follow one another, so here it looks damaged, and it is read whole with its stream.
-func isInScatteredStream(n *node, runs claimList, found extent.Extent) bool {
-	if !oneOf(n.FileType, "ole msg") {
-		return false
-	}
-	for at := found.Offset; at < min(found.End(), n.Size); at = runs.at(at).End() {
-		if runs.at(at).Kind == unclaimed {
-			return false
-		}
-	}
-	return true
+// isScattered reports whether a run of a compound file's streams ends at another sector that is in use. A stream's sectors
+// need not follow one another, so a find that runs on from there only looks damaged, and is read whole with its stream.
+func isScattered(n *node, runs claimList, streams layout.Claim) bool {
+	return oneOf(n.FileType, "ole msg") && runs.at(streams.End()).Kind != unclaimed
 }

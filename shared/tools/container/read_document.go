@@ -9,7 +9,7 @@ import (
 
 	"tribunal/shared/coverage"
 	"tribunal/shared/formats/archive"
-	"tribunal/shared/formats/filetype"
+	"tribunal/shared/formats/extent"
 	"tribunal/shared/formats/layout"
 	"tribunal/shared/formats/pdf"
 	"tribunal/shared/formats/rtf"
@@ -19,7 +19,6 @@ func documentReaders() []reader {
 	return []reader{
 		{"package", func(n *node) bool { return isPackage(n.Identity) }, (*tree).readPackage},
 		{"compound file", ofType("ole msg"), (*tree).readCompound},
-		{"flat document", func(n *node) bool { return n.Subtype == filetype.OfficeXML }, (*tree).readFlatDocument},
 		{"pdf", ofType("pdf"), (*tree).readPDF},
 		{"rtf", ofType("rtf"), (*tree).readRichText},
 		{"onenote", ofType("onenote"), (*tree).readNotes},
@@ -55,12 +54,13 @@ func (t *tree) readPDF(n *node) error {
 func (t *tree) readRichText(n *node) error {
 	// minDigits leaves a few digits among other text to be searched with it.
 	const minDigits = 64
-	document := rtf.Parse(t.load(n, rtf.MaxSize))
+	data := t.load(n, rtf.MaxSize)
+	document := rtf.Parse(data)
 	t.addGap(n, document.Unread...)
 	n.claims.Claim(coverage.Content, 0, document.End)
 	for _, digits := range document.Decoded {
-		if digits.Size >= minDigits {
-			n.claim(coverage.Piece, digits)
+		if whole := withoutSharedLines(data, digits); whole.Size >= minDigits {
+			n.claim(coverage.Piece, whole)
 		}
 	}
 	var pieces []piece
@@ -82,6 +82,21 @@ func (t *tree) readRichText(n *node) error {
 		}
 	}
 	return t.visitProse(n, document.Text)
+}
+
+// withoutSharedLines leaves out a first or last line whose digits belong to a longer word, which may be in another encoding.
+func withoutSharedLines(data []byte, digits extent.Extent) extent.Extent {
+	isInWord := func(at int64) bool {
+		return at >= 0 && at < int64(len(data)) && data[at] > ' ' && !strings.ContainsRune(`{}\`, rune(data[at]))
+	}
+	if isInWord(digits.End()) {
+		digits.Size = int64(bytes.LastIndexByte(data[digits.Offset:digits.End()], '\n') + 1)
+	}
+	if isInWord(digits.Offset - 1) {
+		skipped := int64(bytes.IndexByte(data[digits.Offset:digits.End()], '\n') + 1)
+		digits = extent.Extent{Offset: digits.Offset + skipped, Size: digits.Size - skipped}
+	}
+	return digits
 }
 
 const maxNoteSize = 256 << 20

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tribunal/shared/coverage"
+	"tribunal/shared/formats/filetype"
 	"tribunal/shared/formats/ooxml"
 	"tribunal/shared/formats/script"
 	"tribunal/shared/formats/workbook"
@@ -21,10 +22,10 @@ func (t *tree) readPackage(n *node) error {
 	return t.visitProse(n, string(n.words))
 }
 
-// readFlatDocument reads a document that is one XML file. The files in it are found as in any text.
-func (t *tree) readFlatDocument(n *node) error {
-	if err := t.readText(n); err != nil {
-		return err
+// visitFlatWords gathers the words of a document that is one XML file. The files in it are found as in any text.
+func (t *tree) visitFlatWords(n *node) error {
+	if n.Subtype != filetype.OfficeXML {
+		return nil
 	}
 	t.appendWords(n, n)
 	return t.visitProse(n, string(n.words))

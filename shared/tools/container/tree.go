@@ -63,7 +63,7 @@ var errStop = errors.New("stopped")
 
 // open has a file's reader claim what it can, and takes the rest down the one path for leftovers.
 func (t *tree) open(n *node) {
-	for _, step := range []func(*node) error{t.visitManifests, t.readFormat, t.visitComputed, t.carveOut, t.visitLeftovers, t.readStrings, t.searchPictures} {
+	for _, step := range []func(*node) error{t.visitManifests, t.readFormat, t.visitFlatWords, t.visitComputed, t.carveOut, t.visitLeftovers, t.readStrings, t.searchPictures} {
 		err := step(n)
 		if err == nil {
 			continue

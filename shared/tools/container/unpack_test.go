@@ -151,7 +151,7 @@ func TestTrees(t *testing.T) {
 		{name: "mail with CR alone", data: strings.ReplaceAll(mailOf("hi", "a.zip", one), "\n", "\r"), children: "a.zip>run.sh"},
 		{name: "program and zip", data: inertProgram() + one, children: "zip at 0x400>run.sh"},
 		{name: "self-extractor", data: inertProgram() + ";settings;" + rarOf("run.sh", inertScript), children: "rar at 0x40a>run.sh", traits: "package.kind"},
-		{name: "picture and zip", data: "\x89PNG\r\n\x1a\n" + strings.Repeat("\x01", 99) + one, children: "zip at 0x6b>run.sh"},
+		{name: "picture and zip", data: "\x89PNG\r\n\x1a\n" + strings.Repeat("\x01", 99) + one, children: "zip at 0x6b>run.sh", traits: "picture.not_searched"},
 		{name: "two zips joined", data: zipOf("first.sh", inertScript) + zipOf("decoy.txt", "hello"), children: "first.sh"},
 		{name: "no directory", data: two[:strings.Index(two, "PK\x01\x02")], children: "a.sh b.sh", unseen: "central directory"},
 		{name: "unsupported", data: zipOf("x.ace", "\x01\x02\x03\x04\x05\x06\x07**ACE**\x00\x00\x00"), children: "x.ace", unseen: "ace format", wrapped: true},
