@@ -1,6 +1,7 @@
 package interpret
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -154,4 +155,16 @@ func (m *Machine) find(s, wanted string, start int, ignoreCase bool, index func(
 func (m *Machine) Repeat(s string, count int) string {
 	m.AllocEach(count, len(s))
 	return strings.Repeat(s, max(count, 0))
+}
+
+// Wildcard matches a whole text with a pattern of *, ? and sets in square brackets.
+func (m *Machine) Wildcard(s, pattern string, ignoresCase bool) bool {
+	m.Step(4 + len(s)*(1+len(pattern)/8)/16)
+	if ignoresCase {
+		s, pattern = strings.ToLower(s), strings.ToLower(pattern)
+	}
+	// To path.Match a slash separates and a backslash escapes, so both become ordinary characters.
+	plain := func(s string) string { return strings.ReplaceAll(strings.ReplaceAll(s, "/", "\x01"), `\`, "\x02") }
+	matches, _ := path.Match(strings.ReplaceAll(plain(pattern), "[!", "[^"), plain(s))
+	return matches
 }

@@ -52,7 +52,7 @@ func (m *Machine) Doubt() { m.doubts++ }
 
 // Either visits each branch of a choice that is not known, from the same variables. A branch reports whether it
 // goes on past the choice, and Either whether any does. The variables are then those of the first that does,
-// except that numbers and flags on which the branches differ are unknown.
+// except that flags on which the branches differ are unknown.
 func (m *Machine) Either(branches ...func() (goesOn bool)) bool {
 	m.Doubt()
 	var outcomes [][]entry
@@ -92,7 +92,7 @@ func merge(first, other Value) Value {
 	switch first.(type) {
 	case nil:
 		return other
-	case bool, int64, float64:
+	case bool:
 		if other != nil && other != first {
 			return Derived(other)
 		}
@@ -101,7 +101,7 @@ func merge(first, other Value) Value {
 }
 
 // doubtfulRounds is how often a loop with no set end is followed, when each round waits or depends on the unknown.
-const doubtfulRounds = 3
+const doubtfulRounds, doubtfulSteps = 3, 20_000
 
 // Loop repeats a round until it reports false. A loop that is counted has a set number of rounds.
 // One that takes most of the steps that are left is given up as a gap, and what it assigned becomes unknown.
@@ -123,7 +123,8 @@ func (m *Machine) Loop(counted bool, round func() (again bool)) {
 				firstDoubt = m.left.Steps
 			}
 			// A decoder may wait or doubt in each round, so cheap rounds go on for a while.
-			if !counted && doubtful >= doubtfulRounds && firstDoubt-m.left.Steps > 50_000 {
+			if !counted && doubtful >= doubtfulRounds && firstDoubt-m.left.Steps > doubtfulSteps {
+				m.NotEvaluated("the later rounds of a loop that waits for the machine or the network")
 				gaveUp = true
 				return
 			}
@@ -143,4 +144,72 @@ func (m *Machine) Loop(counted bool, round func() (again bool)) {
 		}
 		m.Assign(e.cell, e.value)
 	}
+}
+
+// Perhaps visits code that may not run, such as a handler of errors. Only variables that had no value keep what it assigns.
+func (m *Machine) Perhaps(work func()) {
+	for _, e := range m.aside(work) {
+		m.Saw(e.value)
+		if e.cell.Value == nil {
+			m.Assign(e.cell, e.value)
+		}
+	}
+}
+
+// Later keeps work for RunLater: code that was passed over, or that nobody has called yet.
+func (m *Machine) Later(work func()) {
+	m.Alloc(64)
+	m.later = append(m.later, work)
+}
+
+// RunLater runs each work that was kept, and what that keeps in its turn, while steps are left. It is called outside Run.
+func (m *Machine) RunLater() {
+	for i := 0; i < len(m.later); i++ {
+		if !m.Run(m.later[i]) && m.Spent() {
+			break
+		}
+	}
+	m.later = nil
+}
+
+// Callee is what is known of the calls of one of the code's functions.
+type Callee struct {
+	Calls int
+	// active counts the calls under way, and doubts is the machine's count at the start of the last of them.
+	active, doubts int
+	// fruitless counts the calls that depended on the unknown and gave nothing known, and wasted their steps.
+	fruitless, wasted int
+}
+
+const maxFruitless, maxWasted = 2, 50_000
+
+// Visit calls one of the code's functions, and reports false if it declined to. Since both ways of each unknown choice
+// are followed, a program's calls would multiply without end, so a function that keeps giving nothing is not called again.
+func (m *Machine) Visit(f *Callee, args Args, call func() Value) (Value, bool) {
+	isBlind := len(args) == 0 || !args.Known()
+	switch {
+	case f.active > 1 && m.doubts > f.doubts && (isBlind || f.active > 8):
+		return nil, false
+	case f.fruitless >= maxFruitless && (isBlind && f.wasted > maxWasted/25 || f.wasted > maxWasted):
+		return nil, false
+	}
+	f.Calls++
+	f.active++
+	f.doubts = m.doubts
+	doubts, steps := m.doubts, m.left.Steps
+	m.Enter()
+	result := call()
+	m.Leave()
+	f.active--
+	switch result.(type) {
+	case string, *Bytes, Char, int64:
+		if !isBlind || m.doubts == doubts {
+			return result, true
+		}
+	}
+	if m.doubts > doubts {
+		f.fruitless++
+		f.wasted += steps - m.left.Steps
+	}
+	return result, true
 }

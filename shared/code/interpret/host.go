@@ -22,6 +22,9 @@ func (m *Machine) Start(via string, command Value, hidden bool) Unknown {
 
 func (m *Machine) do(e effect.Effect, target Value, arguments []Value) Unknown {
 	m.Step(20)
+	if e.Kind != effect.Evaluates {
+		m.Doubt()
+	}
 	e.Target = m.shown(e.Via, target)
 	e.From = union(Sources(target), Sources(arguments...))
 	for _, argument := range arguments[:min(len(arguments), 16)] {

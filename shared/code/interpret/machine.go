@@ -20,7 +20,7 @@ type Limits struct {
 
 // LimitsFor returns the limits for code of a size: a decoder's work grows with what it decodes.
 func LimitsFor(size int) Limits {
-	return Limits{Steps: min(4_000_000+size*100, 100_000_000), Memory: min(96<<20+size*200, 384<<20), Depth: 1500}
+	return Limits{Steps: min(4_000_000+size*100, 100_000_000), Memory: min(96<<20+size*200, 384<<20), Depth: 8000}
 }
 
 // Machine is the state that every interpreter has: its record, its budget, and the files that the code wrote.
@@ -39,6 +39,7 @@ type Machine struct {
 	files    []*file
 	settings Map
 	searched int
+	later    []func()
 	patterns map[string]*regexp.Regexp
 
 	builders [4]strings.Builder

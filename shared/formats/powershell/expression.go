@@ -213,7 +213,7 @@ func (p *parser) typeName() string {
 
 func (p *parser) postfix(start int, n Node) Node {
 	for links := 0; ; links++ {
-		p.require(p.depth+links <= maxDepth)
+		p.within(p.depth+links <= maxDepth)
 		if p.has("?.") || p.has("?[") {
 			p.next()
 		}

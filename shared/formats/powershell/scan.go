@@ -9,7 +9,7 @@ const (
 	maxDepth     = 2000
 	maxAttribute = 8 << 10
 	// maxNodes bounds the tree's memory. The rest of a larger script is unparsed.
-	maxNodes = 4_000_000
+	maxNodes = 2_000_000
 )
 
 // parser has no separate lexer, since what a character means depends on whether a command or an expression is being read.
@@ -21,6 +21,7 @@ type parser struct {
 	// noComma is set where a comma ends an expression, as among a method's arguments.
 	noComma  bool
 	unparsed []At
+	tooLarge bool
 }
 
 // mistake unwinds the parser to the nearest list of statements.
@@ -35,7 +36,8 @@ func Parse(source string) Script {
 		}
 	}
 	p.acceptText("\ufeff")
-	return Script{Block: p.blockBody(0), Unparsed: p.unparsed}
+	block := p.blockBody(0)
+	return Script{Block: block, Unparsed: p.unparsed, TooLarge: p.tooLarge}
 }
 
 func (p *parser) from(start int) At {
@@ -45,7 +47,12 @@ func (p *parser) from(start int) At {
 
 func (p *parser) enter() {
 	p.depth++
-	p.require(p.depth <= maxDepth && p.nodes <= maxNodes)
+	p.within(p.depth <= maxDepth && p.nodes <= maxNodes)
+}
+
+func (p *parser) within(limits bool) {
+	p.tooLarge = p.tooLarge || !limits
+	p.require(limits)
 }
 
 func (p *parser) leave() { p.depth-- }

@@ -15,6 +15,8 @@ type Script struct {
 	*Block
 	// Unparsed are the places that were passed over.
 	Unparsed []At
+	// TooLarge is set when some of them passed a limit of size or nesting.
+	TooLarge bool
 }
 
 // Block is a script, a function's body, or a script block in braces.
