@@ -116,8 +116,9 @@ func (m *Machine) Loop(counted bool, round func() (again bool)) {
 			if !round() {
 				return
 			}
-			if m.doubts > doubts {
-				doubtful++
+			doubtful++
+			if m.doubts == doubts {
+				doubtful = 0
 			}
 			if doubtful == 1 {
 				firstDoubt = m.left.Steps

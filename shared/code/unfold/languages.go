@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"tribunal/shared/code/interpret"
+	"tribunal/shared/code/interpret/powershell"
 	"tribunal/shared/formats/filetype"
 	"tribunal/shared/formats/html"
 	"tribunal/shared/formats/script"
@@ -15,6 +16,7 @@ import (
 func interpreters() map[string]func(source string) *interpret.Record {
 	return map[string]func(string) *interpret.Record{
 		// Each front end adds its line here.
+		"powershell": powershell.Interpret,
 	}
 }
 

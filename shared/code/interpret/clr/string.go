@@ -122,8 +122,13 @@ func pad(m *machine, s string, width int, filler string, left bool) string {
 	return m.NewText(s + strings.Repeat(filler, missing))
 }
 
-// split is String.Split of Windows PowerShell's .NET, where one string is a set of characters.
-// With options, it is one separator, as only later versions allow.
+// isSetOfCharacters judges a separator, which the .NET Framework takes as a set of characters, and later versions whole.
+// It is taken whole if it occurs so, unless its characters also occur alone and no option is given.
+func isSetOfCharacters(s, separator string, standsAlone bool) bool {
+	rest := strings.ReplaceAll(s, separator, "")
+	return len(rest) == len(s) || standsAlone && len(separator) <= 64 && strings.ContainsAny(rest, separator)
+}
+
 func split(m *machine, s string, a args) value {
 	var separators []string
 	var numbers []int
@@ -140,7 +145,7 @@ func split(m *machine, s string, a args) value {
 	if len(numbers) > 0 && numbers[0] > 1 {
 		count = numbers[0] - 1
 	}
-	if _, isText := a.At(0).(string); isText && len(a) == 1 || len(separators) == 1 && !strings.Contains(s, separators[0]) {
+	if _, isText := a.At(0).(string); isText && len(separators) == 1 && isSetOfCharacters(s, separators[0], len(a) == 1) {
 		separators = strings.Split(separators[0], "")
 	}
 	if len(separators) == 0 {

@@ -143,11 +143,12 @@ func (in *interpreter) isWide(node syntax.Node) bool {
 }
 
 func (in *interpreter) unary(n *syntax.Unary) value {
-	v := in.eval(n.Operand)
+	target := in.settled(n.Operand)
+	v := in.eval(target)
 	switch n.Operator {
 	case "++", "--":
 		changed := in.arithmetic(n.Operator[0], v, int64(1))
-		in.assign(n.Operand, changed)
+		in.assign(target, changed)
 		if n.After {
 			return in.arithmetic('+', v, int64(0))
 		}
@@ -177,7 +178,8 @@ func (in *interpreter) assignment(n *syntax.Assignment) value {
 		return v
 	}
 	right := in.eval(n.Value)
-	left := in.eval(n.Target)
+	target := in.settled(n.Target)
+	left := in.eval(target)
 	if name, is := n.Target.(*syntax.Variable); is {
 		declared := in.find(name.Name)
 		if declared == nil && !strings.Contains(name.Name, ":") {
@@ -197,8 +199,16 @@ func (in *interpreter) assignment(n *syntax.Assignment) value {
 	} else if left != nil {
 		result = left
 	}
-	in.assign(n.Target, result)
+	in.assign(target, result)
 	return result
+}
+
+// settled works out an element's index once, so that the element can be read and then written.
+func (in *interpreter) settled(target syntax.Node) syntax.Node {
+	if n, is := target.(*syntax.Index); is {
+		return &syntax.Index{Object: &syntax.Literal{Value: in.eval(n.Object)}, Index: &syntax.Literal{Value: in.eval(n.Index)}}
+	}
+	return target
 }
 
 func (in *interpreter) assign(target syntax.Node, v value) {
@@ -270,9 +280,10 @@ func (in *interpreter) index(object, index value) value {
 	if places, isArray := in.Items(index); isArray {
 		picked := in.NewList(len(places))
 		picked.Items = picked.Items[:0]
+		_, isText := object.(string)
 		in.Enter()
 		for _, place := range places {
-			if item := in.index(object, place); item != nil {
+			if item := in.index(object, place); item != nil || isText {
 				picked.Items = append(picked.Items, item)
 			}
 		}

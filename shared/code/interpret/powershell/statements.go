@@ -48,7 +48,7 @@ func (in *interpreter) execute(statement syntax.Node, out *output) {
 		in.jumpBy(n, out)
 	default:
 		v := in.eval(n)
-		if unary, is := n.(*syntax.Unary); !is || unary.Operator != "++" && unary.Operator != "--" {
+		if unary, is := n.(*syntax.Unary); in.jump != throwing && (!is || unary.Operator != "++" && unary.Operator != "--") {
 			in.emit(v, out)
 		}
 	}
