@@ -27,6 +27,7 @@ steps:
   - yara_scan
   - {tool: capa, children: false}
   - extract_vba
+  - maco_extract
   - {tool: sigma_match_sandbox, children: false}
   - sigma_match_commands
   - api_capability

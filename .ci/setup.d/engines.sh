@@ -4,7 +4,8 @@ apt_install python3-venv python3-pip python3-dev g++ gcc-mingw-w64-x86-64 clang
 
 export TRIBUNAL_TEST_ENGINES="$TRIBUNAL_CI_CACHE/engines"
 TRIBUNAL_ENGINES="$TRIBUNAL_TEST_ENGINES" TRIBUNAL_HOME="$TRIBUNAL_CI_CACHE/engines-home" \
-	go run ./cmd/tribunal engines install --with-decompiler
+	go run ./cmd/tribunal engines install --with-decompiler --with-ocr --with-maco
+export OPTIONAL_ENGINES="ocr maco"
 make engines-zip
 
 venv_install python-lint ruff==0.17.8 mypy==2.5.0

@@ -15,7 +15,7 @@ import (
 func enginesCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "engines",
-		Short: "Set up YARA-X, olevba, capa, FLOSS and a decompiler",
+		Short: "Set up YARA-X, olevba, capa, FLOSS, 7-Zip and the optional engines",
 		Example: `  tribunal engines install
   tribunal engines status`,
 		Args: cobra.NoArgs,
@@ -27,9 +27,9 @@ func enginesCommand(a *app) *cobra.Command {
 
 func enginesInstallCommand(a *app) *cobra.Command {
 	var (
-		only           []string
-		withDecompiler bool
-		interpreter    string
+		only        []string
+		with        = map[string]*bool{}
+		interpreter string
 	)
 	command := &cobra.Command{
 		Use:   "install",
@@ -38,7 +38,7 @@ func enginesInstallCommand(a *app) *cobra.Command {
   tribunal engines install --only yara --python python3.12`,
 		Args: cobra.NoArgs,
 		RunE: a.inHome(func(command *cobra.Command, home string, _ []string) error {
-			chosen, err := chooseEngines(home, only, withDecompiler)
+			chosen, err := chooseEngines(home, only, with)
 			if err != nil {
 				return err
 			}
@@ -54,14 +54,16 @@ func enginesInstallCommand(a *app) *cobra.Command {
 			return showEngines(a, false)
 		}),
 	}
-	command.Flags().StringSliceVar(&only, "only", nil, "install only these: yara (with vba), capa (with floss), decompiler")
-	command.Flags().BoolVar(&withDecompiler, "with-decompiler", false, "also install angr, for decompile_function")
+	command.Flags().StringSliceVar(&only, "only", nil, "install only these: yara (with vba), capa (with floss), unpacker, decompiler, ocr, maco")
+	with[python.Decompiler] = command.Flags().Bool("with-decompiler", false, "also install angr, for decompile_function")
+	with[python.OCR] = command.Flags().Bool("with-ocr", false, "also set up Tesseract, for the text in pictures")
+	with[python.MACO] = command.Flags().Bool("with-maco", false, "also install MACO, for your extractors in the home's folder extractors")
 	command.Flags().StringVar(&interpreter, "python", "", "the Python to build on (default: one of 3.10 to 3.13 on the PATH)")
 	return command
 }
 
 // chooseEngines includes an optional engine that is there already, so that it is kept up to date.
-func chooseEngines(home string, only []string, withDecompiler bool) ([]python.Engine, error) {
+func chooseEngines(home string, only []string, with map[string]*bool) ([]python.Engine, error) {
 	var names []string
 	for _, name := range only {
 		engine, err := python.Find(name)
@@ -72,7 +74,7 @@ func chooseEngines(home string, only []string, withDecompiler bool) ([]python.En
 	}
 	return slices.DeleteFunc(python.All(), func(engine python.Engine) bool {
 		byDefault := len(only) == 0 && (!engine.Optional || engine.State(home).Ready)
-		return !byDefault && !slices.Contains(names, engine.Name) && (!withDecompiler || engine.Name != python.Decompiler)
+		return !byDefault && !slices.Contains(names, engine.Name) && (with[engine.Name] == nil || !*with[engine.Name])
 	}), nil
 }
 

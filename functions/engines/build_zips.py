@@ -1,4 +1,4 @@
-"""Builds the engines' Lambda zips, and their manifest, from wheels alone: python build_zips.py FOLDER."""
+"""Builds the engines' Lambda zips, and their manifest: python build_zips.py FOLDER [OPTIONAL_ENGINE...]."""
 
 import hashlib
 import json
@@ -8,6 +8,8 @@ import tempfile
 import zipfile
 from dataclasses import asdict, dataclass
 from pathlib import Path
+
+import bundle
 
 HERE = Path(__file__).resolve().parent
 PYTHON = "3.12"
@@ -33,31 +35,48 @@ class Engine:
 ENGINES = [
     Engine("yara", "yara.zip", ["yara_scan", "extract_vba"], memory_mb=2048),
     Engine("capa", "capa.zip", ["capa", "floss"], memory_mb=3008),
+    Engine("unpacker", "unpacker.zip", ["unpack"], memory_mb=2048, storage_mb=6144),
+    Engine("ocr", "ocr.zip", ["read_picture"], memory_mb=2048),
+    Engine("maco", "maco.zip", ["maco_extract"], memory_mb=2048),
 ]
+OPTIONAL = {"ocr", "maco"}
+# An engine needs the first of its programs.
+PROGRAMS = {"unpacker": ["7zip", "innoextract", "upx"], "ocr": ["tesseract"]}
 
 
-def build(engine: Engine, folder: Path) -> None:
+def build(engine: Engine, folder: Path) -> bool:
+    """Returns whether there is a zip."""
+    programs: dict[Path, Path] = {}
+    for name in PROGRAMS.get(engine.name, []):
+        files = bundle.gather(name)
+        if not files:
+            print(f"The {engine.name} engine lacks {name}: install it, and build on Linux for x86-64", file=sys.stderr)
+        programs |= files
+        if not programs:
+            return False
     requirements = HERE / "requirements" / f"{engine.name}.txt"
     server = sorted((HERE / "tribunal_engines").glob("*.py"))
-    inputs = [Path(__file__), requirements, *server]
+    inputs = [Path(__file__), requirements, *server, *programs.values()]
     stamp = hashlib.sha256(b"".join(path.read_bytes() for path in inputs)).hexdigest().encode()
     target = folder / engine.zip
     if zipfile.is_zipfile(target):
         with zipfile.ZipFile(target) as built:
             if built.comment == stamp:
-                return
+                return True
 
     print(f"Building {target}", file=sys.stderr)
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         packages = Path(scratch) / "packages"
-        install(requirements, packages)
-        entries = {path.relative_to(HERE): path for path in server}
+        if not programs:
+            install(requirements, packages)
+        entries = programs | {path.relative_to(HERE): path for path in server}
         entries |= {path.relative_to(packages): path for path in packages.rglob("*") if path.is_file()}
         entries = {name: path for name, path in entries.items() if belongs(name)}
         size = sum(path.stat().st_size for path in entries.values())
         if size > MAX_UNPACKED_BYTES:
             sys.exit(f"{engine.name} unpacks to {size >> 20} MB, and Lambda allows 250; split the engine")
         write_zip(Path(scratch) / engine.zip, entries, stamp).replace(target)
+    return True
 
 
 def belongs(name: Path) -> bool:
@@ -79,18 +98,20 @@ def write_zip(path: Path, entries: dict[Path, Path], stamp: bytes) -> Path:
         archive.comment = stamp
         for name, source in sorted(entries.items()):
             entry = zipfile.ZipInfo(name.as_posix())
-            entry.create_system, entry.external_attr = 3, 0o100644 << 16
+            entry.create_system, entry.external_attr = 3, (0o100755 if name.parts[0] == "programs" else 0o100644) << 16
             archive.writestr(entry, source.read_bytes(), zipfile.ZIP_DEFLATED, compresslevel=3)
     return path
 
 
-def main(folder: Path) -> None:
+def main(folder: Path, wanted: list[str]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    for engine in ENGINES:
-        build(engine, folder)
-    manifest = {"version": 1, "engines": [asdict(engine) for engine in ENGINES]}
+    if unknown := set(wanted) - OPTIONAL:
+        sys.exit(f"{', '.join(sorted(unknown))} is no optional engine; choose from {', '.join(sorted(OPTIONAL))}")
+    chosen = [engine for engine in ENGINES if engine.name in wanted or engine.name not in OPTIONAL]
+    built = [engine for engine in chosen if build(engine, folder)]
+    manifest = {"version": 1, "engines": [asdict(engine) for engine in built]}
     (folder / "manifest.json").write_text(json.dumps(manifest, indent=2) + "\n")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), sys.argv[2:])

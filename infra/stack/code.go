@@ -24,7 +24,7 @@ import (
 )
 
 // shipped is what the functions get of a home. A local home also holds a signing key and samples, which stay.
-var shipped = []string{"teams", "prompts", "offline", "traits", "data", "pack.yaml", "prices.yaml", mcpclient.FileName}
+var shipped = []string{"teams", "prompts", "offline", "traits", "data", "extractors", "pack.yaml", "prices.yaml", mcpclient.FileName}
 
 // stageCode fills a folder with what the Go functions' zip is to hold.
 func stageCode(sources Sources, config deployment.Config, dir string) error {

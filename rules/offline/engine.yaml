@@ -134,3 +134,21 @@
   weight: 1
   examples:
     - {traits: [reputation.few]}
+
+# The user's MACO extractors. One may name a family on a rule's match alone.
+- id: maco-configuration
+  analyst: static
+  all: [maco.configuration]
+  claim: "One of the user's extractors reads the settings of a known family out of the file: {values}."
+  confidence: 0.9
+  weight: 5
+  examples:
+    - {traits: [maco.configuration]}
+- id: maco-family
+  analyst: static
+  all: [maco.family]
+  claim: "One of the user's extractors names the file's family: {values}."
+  confidence: 0.75
+  weight: 3
+  examples:
+    - {traits: [maco.family]}

@@ -2,7 +2,7 @@
 package disks
 
 import (
-	_ "embed"
+	"embed"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -14,8 +14,8 @@ import (
 	"tribunal/shared/tools/tooltest"
 )
 
-//go:embed make.sh
-var script []byte
+//go:embed make.sh dmg.py
+var scripts embed.FS
 
 // Files returns what tries a format's corners: tiny, long and sparse files, calls as in x86 code, and full folders.
 // The script among them names the marker.
@@ -52,7 +52,9 @@ func Make(t testing.TB, format string, files map[string]string) string {
 			t.Fatal(err)
 		}
 	}
-	write(filepath.Join(dir, "make.sh"), script)
+	if err := os.CopyFS(dir, scripts); err != nil {
+		t.Fatal(err)
+	}
 	for name, content := range files {
 		write(filepath.Join(dir, "in", name), []byte(content))
 	}

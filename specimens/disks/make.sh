@@ -27,6 +27,7 @@ vhd-fixed) virtual -O vpc -o subformat=fixed,force_size=on ;;
 vhdx) virtual -O vhdx -o block_size=1M ;;
 vmdk | vdi) virtual -O "${format%%/*}" ;;
 qcow2) virtual -O qcow2 -c ;;
+dmg) inner && python3 "$(dirname "$script")/dmg.py" "$work/inner" "$output" ;;
 mbr) partitioned 'dos\nstart=4096, type=7' ;;
 extended) partitioned 'dos\nstart=2048, type=5\nstart=4096, type=7' ;;
 gpt) partitioned 'gpt\nstart=4096' ;;

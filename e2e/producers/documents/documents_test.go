@@ -57,7 +57,7 @@ func read(t *testing.T, path string) (r reading) {
 	}
 	file := r.runTools(t, filetype.Identify(bytes.NewReader(data), int64(len(data))), data)
 	r.add(tooltest.Run[tools.Facts](t, container.Tools()[0], file, ""))
-	err = container.Pieces(t.Context(), file, func(piece sample.Sample, content *io.SectionReader) error {
+	err = container.Pieces(t.Context(), file, nil, func(piece sample.Sample, content *io.SectionReader) error {
 		if piece.Subtype != document.ProseSubtype && piece.Subtype != document.CodeSubtype {
 			return nil
 		}

@@ -70,7 +70,11 @@ class Function:
         shutil.rmtree(self.scratch, ignore_errors=True)
         self.scratch.mkdir(parents=True)
         try:
-            return self.ask(self.localise(request))
+            local = self.localise(request)
+            reply = self.ask(local)
+            if request.output and reply.status == "ok":
+                upload(Path(local.output), request.output)
+            return reply
         except ToolError as error:
             return Reply(error.status, str(error))
         finally:
@@ -80,7 +84,7 @@ class Function:
         sample = self.scratch / "sample"
         if download(request.sample, sample, "sample") != request.sha256:
             raise ToolError("failed", "the sample that was fetched has another digest")
-        request = replace(request, sample=str(sample), cache="")
+        request = replace(request, sample=str(sample), cache="", output=str(self.scratch / "output"))
         if not request.rules:
             return request
         if not re.fullmatch("[0-9a-f]{64}", request.rules_digest):
@@ -124,6 +128,19 @@ def download(url: str, path: Path, what: str) -> str:
     except OSError as error:
         raise ToolError("failed", f"fetching the {what} failed ({type(error).__name__})") from None
     return digest.hexdigest()
+
+
+def upload(path: Path, url: str) -> None:
+    if not url.startswith(("https://", "http://")):
+        raise ToolError("failed", "the link to the output is not an HTTP URL")
+    headers = {"Content-Length": str(path.stat().st_size), "Content-Type": "application/octet-stream"}
+    try:
+        with path.open("rb") as file:
+            urllib.request.urlopen(
+                urllib.request.Request(url, file, headers, method="PUT"), timeout=DOWNLOAD_SECONDS
+            ).close()
+    except OSError as error:
+        raise ToolError("failed", f"storing the output failed ({type(error).__name__})") from None
 
 
 FUNCTION = Function(Path(tempfile.gettempdir()) / "tribunal-engines")

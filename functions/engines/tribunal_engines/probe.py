@@ -10,6 +10,5 @@ if __name__ == "__main__":
     tools = [TOOLS[name] for name in sys.argv[1:]]
     for tool in tools:
         tool.load()
-    print(
-        *(f"{tool.package} {version(tool.package)}" for tool in tools), f"Python {platform.python_version()}", sep=", "
-    )
+    packages = [f"{tool.package} {version(tool.package)}" for tool in tools if tool.package]
+    print(*packages, f"Python {platform.python_version()}", sep=", ")

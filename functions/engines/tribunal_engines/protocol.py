@@ -23,6 +23,11 @@ class Request:
     rules_digest: str = ""
     cache: str = ""
     address: int = 0
+    output: str = ""
+    program: str = ""
+    passwords: list[str] = field(default_factory=list)
+    max_bytes: int = 0
+    max_files: int = 0
 
 
 @dataclass(frozen=True)

@@ -28,10 +28,11 @@ LIFELINE = 3
 
 @dataclass(frozen=True)
 class Tool:
+    # It is empty for a tool that runs a program.
     package: str
     module: str
     function: str
-    # vivisect keeps state between programs, so its tools get a new process for each.
+    # vivisect keeps state between programs, and so may an extractor, so those tools get a new process for each.
     warm: bool = True
 
     def load(self) -> Callable[[Request], object]:
@@ -48,6 +49,9 @@ TOOLS = {
     "capa_check": Tool("flare-capa", ".capa_rules", "check", warm=False),
     "floss": Tool("flare-floss", ".hidden_strings", "recover", warm=False),
     "decompile_function": Tool("angr", ".decompiler", "decompile"),
+    "unpack": Tool("", ".unpacker", "unpack"),
+    "read_picture": Tool("", ".picture_text", "read"),
+    "maco_extract": Tool("maco-extractor", ".extractors", "extract", warm=False),
 }
 
 

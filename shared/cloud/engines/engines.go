@@ -38,6 +38,7 @@ type Engines struct {
 type linkedBlobs interface {
 	store.Blobs
 	store.Linker
+	UploadLink(ctx context.Context, key string, life time.Duration) (string, error)
 }
 
 // New takes the name of each engine's function. It makes no request.
@@ -50,7 +51,7 @@ func New(config aws.Config, functions map[string]string, blobs linkedBlobs) *Eng
 // Ready implements engine.Remote.
 func (e *Engines) Ready(engine string) error {
 	if e.functions[engine] == "" {
-		return tools.Unavailable("this stack has no such engine", "set engines: true in the deployment's configuration, and deploy again")
+		return tools.Unavailable("this stack has no "+engine+" engine", "set engines: true in the deployment's configuration, and deploy again")
 	}
 	return nil
 }
@@ -80,18 +81,33 @@ func (e *Engines) Invoke(ctx context.Context, engine string, payload []byte) ([]
 func (e *Engines) Link(ctx context.Context, file *tools.File) (string, error) {
 	key := run.SampleKey(file.SHA256)
 	if file.LocalPath == file.ChildPath(file.SHA256) {
-		key = childKey(file)
+		key = childKey(file, file.SHA256)
 	}
 	return e.blobs.Link(ctx, key, linkLife)
 }
 
-func childKey(file *tools.File) string {
-	return run.DerivedPrefix(filepath.Base(file.Derived)) + "children/" + file.SHA256
+func childKey(file *tools.File, digest string) string {
+	return run.DerivedPrefix(filepath.Base(file.Derived)) + "children/" + digest
 }
 
 // BatchLink implements engine.Remote. The batch is kept as a child is, so it goes with its sample, and a rescan finds it there.
 func (e *Engines) BatchLink(ctx context.Context, batch *tools.File) (string, error) {
-	return e.linkToStored(ctx, childKey(batch), func() (io.ReadSeeker, error) { return batch.Reader(), nil })
+	return e.linkToStored(ctx, childKey(batch, batch.SHA256), func() (io.ReadSeeker, error) { return batch.Reader(), nil })
+}
+
+// OutputLink implements engine.Remote. The output is kept as a child is, so it goes with its sample.
+func (e *Engines) OutputLink(ctx context.Context, file *tools.File, digest string) (string, func(io.Writer) error, error) {
+	key := childKey(file, digest)
+	link, err := e.blobs.UploadLink(ctx, key, linkLife)
+	return link, func(w io.Writer) error {
+		body, err := e.blobs.Open(ctx, key)
+		if err != nil {
+			return err
+		}
+		defer body.Close()
+		_, err = io.Copy(w, body)
+		return err
+	}, err
 }
 
 // RulesLink implements engine.Remote.

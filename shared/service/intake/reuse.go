@@ -51,7 +51,7 @@ func answers(earlier run.Run) bool {
 	return outcome.Verdict != verdict.Benign || outcome.Coverage != ""
 }
 
-// homeDigests covers the home's settings, its rules for the offline agents, its vocabularies and its ATT&CK table. Teams, prompts and rule sets have digests of their own.
+// homeDigests covers the home's settings, its rules for the offline agents, its vocabularies, its extractors and its ATT&CK table. Teams, prompts and rule sets have digests of their own.
 func homeDigests(home string) (map[string]string, error) {
 	digests := map[string]string{}
 	if home == "" {
@@ -65,6 +65,13 @@ func homeDigests(home string) (map[string]string, error) {
 		}
 		names = append(names, found...)
 	}
+	// Where they cannot be read, maco_extract states a gap, and such a run is not reused.
+	_ = fs.WalkDir(os.DirFS(home), python.ExtractorsFolder, func(name string, _ fs.DirEntry, err error) error {
+		if err == nil {
+			names = append(names, name)
+		}
+		return err
+	})
 	for _, name := range append(names, filepath.ToSlash(attack.Path(""))) {
 		digest, err := fileDigest(filepath.Join(home, name))
 		if err != nil {

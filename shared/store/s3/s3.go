@@ -166,6 +166,15 @@ func (b *Blobs) Link(ctx context.Context, key string, life time.Duration) (strin
 	return signed.URL, nil
 }
 
+// UploadLink returns a short-lived address to which a plain PUT stores the key.
+func (b *Blobs) UploadLink(ctx context.Context, key string, life time.Duration) (string, error) {
+	signed, err := s3.NewPresignClient(b.client).PresignPutObject(ctx, &s3.PutObjectInput{Bucket: b.bucketOf(key), Key: &key}, s3.WithPresignExpires(life))
+	if err != nil {
+		return "", err
+	}
+	return signed.URL, nil
+}
+
 // PresignPost returns the address and the fields of a form that stores at most maxBytes under the key.
 func (b *Blobs) PresignPost(ctx context.Context, key string, maxBytes int64, life time.Duration) (string, map[string]string, error) {
 	form, err := s3.NewPresignClient(b.client).PresignPostObject(ctx, &s3.PutObjectInput{Bucket: b.bucketOf(key), Key: &key}, func(o *s3.PresignPostOptions) {

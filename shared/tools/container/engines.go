@@ -22,6 +22,8 @@ const maxUnpackings = 100
 // An engine that is not installed gives tools.Unavailable.
 type Engines interface {
 	Unpack(ctx context.Context, file *tools.File, job Unpacking) (Extraction, error)
+	// ReadsText reports whether the optional engine behind ReadText is there.
+	ReadsText(file *tools.File) bool
 	ReadText(ctx context.Context, file *tools.File, picture *image.Gray) (string, error)
 }
 

@@ -13,10 +13,10 @@ type PieceVisitor func(piece sample.Sample, content *io.SectionReader) error
 
 // Pieces visits each distinct file inside a file, at any depth, as `unpack` finds them and under its limits.
 // It stores nothing. What it cannot open is not an error, since `unpack` states that.
-func Pieces(ctx context.Context, file *tools.File, visit PieceVisitor) error {
+func Pieces(ctx context.Context, file *tools.File, engines Engines, visit PieceVisitor) error {
 	t := newTree(ctx, file, defaultLimits, readers())
 	defer t.spool.discard()
-	t.onPiece = visit
+	t.onPiece, t.engines = visit, engines
 	t.open(t.root)
 	return t.fatal
 }

@@ -26,7 +26,7 @@ func documentReaders() []reader {
 }
 
 func (t *tree) readPDF(n *node) error {
-	codes := t.newCodeSearch()
+	codes := t.newCodeSearch(n)
 	document, claims, err := pdf.Walk(t.load(n, pdf.MaxSize), values(n.passwords), &codes.Sink, func(part layout.Part) error {
 		if part.Role == layout.Prose {
 			part.Content = io.MultiReader(part.Content, strings.NewReader("\n"))

@@ -35,7 +35,7 @@ func (t *tree) readMail(n *node) error {
 func (t *tree) visitAttachments(n *node, message *mail.Message) error {
 	t.addGap(n, message.Unread...)
 	if len(message.Attachments) > 0 {
-		n.passwords = withMailPasswords(n.passwords, message.Passwords())
+		n.passwords = withMailPasswords(n.passwords, append(message.Passwords(), t.passwordsInPictures(n, message)...))
 	}
 	for _, attachment := range message.Attachments {
 		if err := t.visit(n, pieceOf(cmp.Or(attachment.Name, "attachment"), bytes.NewReader(attachment.Data), member)); err != nil {

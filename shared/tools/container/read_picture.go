@@ -36,23 +36,33 @@ type pictures struct {
 type codeSearch struct {
 	drawing.Sink
 	found   qr.Found
+	words   []string
 	skipped []error
 }
 
-func (t *tree) newCodeSearch() *codeSearch {
+func (t *tree) newCodeSearch(n *node) *codeSearch {
 	if t.pictures == nil {
 		t.pictures = &pictures{left: maxTreePixels, links: map[*node]string{}, lured: map[*node]bool{}}
 	}
 	s := &codeSearch{}
 	s.Budget = &t.pictures.left
-	s.Visit = func(grey *image.Gray) { s.found.Add(qr.Search(grey)) }
+	s.Visit = func(grey *image.Gray) {
+		s.found.Add(qr.Search(grey))
+		if t.showsWords(n) {
+			words, err := t.wordsIn(grey)
+			s.words = append(s.words, words)
+			if err != nil {
+				s.Skip(err)
+			}
+		}
+	}
 	s.Skip = func(err error) { s.skipped = append(s.skipped, err) }
 	return s
 }
 
 // searchPictures seeks QR codes in a picture, and in a text or a page that may draw one.
 func (t *tree) searchPictures(n *node) error {
-	s := t.newCodeSearch()
+	s := t.newCodeSearch(n)
 	switch isPicture := oneOf(n.FileType, pictureTypes); {
 	case n.mediaBytes > 0 || n.Subtype == document.CodeSubtype:
 	case isPicture || n.FileType == sample.Unknown:
@@ -97,7 +107,7 @@ func (t *tree) visitCodes(n *node, s *codeSearch) error {
 			return err
 		}
 	}
-	return nil
+	return t.visitWords(n, s.words)
 }
 
 var errTooManyMarks = errors.New("it has more shapes like a code's corners than are tried")

@@ -3,6 +3,7 @@ package container
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -34,6 +35,8 @@ type tree struct {
 	// engines is nil in a host that has none, and unpackings counts the files that went there.
 	engines    Engines
 	unpackings int
+	// pictureWords holds what the engine has read, by the digest of the pixels.
+	pictureWords map[[sha256.Size]byte]string
 	// examined counts pieces, listed or not.
 	examined int
 	// onPiece is set when the pieces are all that is wanted.

@@ -3,10 +3,12 @@ package engine
 
 import (
 	"context"
+	"os"
 	"time"
 
 	"tribunal/shared/detect/ruleset"
 	"tribunal/shared/tools"
+	"tribunal/shared/tools/container"
 	"tribunal/shared/tools/engine/python"
 )
 
@@ -17,7 +19,10 @@ func Tools() []tools.Tool { return family(local{}) }
 func RemoteTools(remote Remote) []tools.Tool { return family(functions{remote}) }
 
 func family(h host) []tools.Tool {
-	return []tools.Tool{yaraScan(h), yaraScanMembers(h), capa(h), floss(h), extractVBA(h), decompileFunction(h), getFileReport()}
+	return []tools.Tool{
+		yaraScan(h), yaraScanMembers(h), capa(h), floss(h), extractVBA(h), decompileFunction(h), getFileReport(),
+		macoExtract(h), container.UnpackWith(treeEngines{h}),
+	}
 }
 
 // host is where the engines run.
@@ -35,10 +40,13 @@ type job struct {
 	address      uint64
 	// isBatch is set when the file is a batch, which is not stored as a sample is.
 	isBatch bool
+	// output takes a result that is too large for a reply.
+	output    *os.File
+	unpacking python.Unpacking
 }
 
 func (j job) request() python.Request {
-	request := python.Request{Version: python.Protocol, Tool: j.tool, Seconds: int(j.timeout.Seconds()), Address: j.address}
+	request := python.Request{Version: python.Protocol, Tool: j.tool, Seconds: int(j.timeout.Seconds()), Address: j.address, Unpacking: j.unpacking}
 	if j.rules != nil {
 		request.RulesDigest = j.rules.digest
 	}

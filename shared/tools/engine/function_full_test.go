@@ -81,7 +81,7 @@ func startZip(t *testing.T, name string) *zipRemote {
 	}
 
 	remote := &zipRemote{name: name, tmp: t.TempDir(), served: t.TempDir()}
-	server := httptest.NewServer(http.FileServer(http.Dir(remote.served)))
+	server := httptest.NewServer(storeIn(remote.served))
 	t.Cleanup(server.Close)
 	command := exec.Command(filepath.Join(bare, "bin", "python"), "testdata/invoke.py", task, built.Handler)
 	command.Env, command.Stderr = []string{"TMPDIR=" + remote.tmp}, os.Stderr
@@ -111,6 +111,27 @@ func (*zipRemote) Ready(string) error { return nil }
 
 func (z *zipRemote) BatchLink(ctx context.Context, batch *tools.File) (string, error) {
 	return z.Link(ctx, batch)
+}
+
+func storeIn(folder string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodPut {
+			http.FileServer(http.Dir(folder)).ServeHTTP(w, r)
+			return
+		}
+		content, err := io.ReadAll(r.Body)
+		if errors.Join(err, os.WriteFile(filepath.Join(folder, filepath.Base(r.URL.Path)), content, 0o600)) != nil {
+			w.WriteHeader(http.StatusInternalServerError)
+		}
+	}
+}
+
+func (z *zipRemote) OutputLink(_ context.Context, _ *tools.File, digest string) (string, func(io.Writer) error, error) {
+	return z.url + digest, func(w io.Writer) error {
+		content, err := os.ReadFile(filepath.Join(z.served, digest))
+		_, writing := w.Write(content)
+		return errors.Join(err, writing)
+	}, nil
 }
 
 func (z *zipRemote) RulesLink(_ context.Context, digest string, archive func(io.Writer) error) (string, error) {

@@ -34,6 +34,9 @@ func (local) run(ctx context.Context, file *tools.File, j job) (reply python.Rep
 		}
 		request.Cache = filepath.Dir(request.Rules)
 	}
+	if j.output != nil {
+		request.Output = j.output.Name()
+	}
 	return pool.Ask(ctx, file.Home, j.engine, request)
 }
 

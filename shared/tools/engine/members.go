@@ -89,7 +89,7 @@ func (s *memberScan) run(ctx context.Context) (MembersOutput, error) {
 	ctx, cancel := context.WithTimeout(ctx, membersTimeout)
 	defer cancel()
 	defer s.batch.discard()
-	err := container.Pieces(ctx, s.file, func(piece sample.Sample, content *io.SectionReader) error {
+	err := container.Pieces(ctx, s.file, treeEngines{s.host}, func(piece sample.Sample, content *io.SectionReader) error {
 		if piece.SHA256 == s.wraps {
 			return s.add(ctx, s.file.Sample, s.file.Reader())
 		}

@@ -2,6 +2,8 @@ package engine
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -21,6 +23,9 @@ type Remote interface {
 	Link(ctx context.Context, file *tools.File) (string, error)
 	// BatchLink returns such a URL for a batch of the files inside a sample, which it first stores with that sample.
 	BatchLink(ctx context.Context, batch *tools.File) (string, error)
+	// OutputLink returns a short-lived URL to which a plain PUT stores a file under the digest, with the sample that the file is of.
+	// The function that it returns copies out what was stored.
+	OutputLink(ctx context.Context, file *tools.File, digest string) (string, func(io.Writer) error, error)
 	// RulesLink returns such a URL for an archive of rules, which it first stores if the digest is new.
 	// The digest is of this archive alone, and is not a ruleset.Digest.
 	RulesLink(ctx context.Context, digest string, archive func(io.Writer) error) (string, error)
@@ -50,6 +55,13 @@ func (f functions) run(ctx context.Context, file *tools.File, j job) (reply pyth
 			return reply, fmt.Errorf("linking to the rules: %w", err)
 		}
 	}
+	var collect func(io.Writer) error
+	if j.output != nil {
+		digest := sha256.Sum256(fmt.Appendf(nil, "%s %q", file.SHA256, fmt.Sprint(j.unpacking)))
+		if request.Output, collect, err = f.OutputLink(ctx, file, hex.EncodeToString(digest[:])); err != nil {
+			return reply, fmt.Errorf("linking to the output: %w", err)
+		}
+	}
 	payload, err := json.Marshal(request)
 	if err != nil {
 		return reply, err
@@ -60,6 +72,9 @@ func (f functions) run(ctx context.Context, file *tools.File, j job) (reply pyth
 	}
 	if err := json.Unmarshal(answer, &reply); err != nil || reply.Status == "" {
 		return reply, tools.Failed(fmt.Sprintf("the %s engine's function gave no reply that can be read", j.engine), "see its log")
+	}
+	if collect != nil && reply.Status == tools.StatusOK {
+		return reply, collect(j.output)
 	}
 	return reply, nil
 }

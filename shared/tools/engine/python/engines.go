@@ -20,7 +20,8 @@ type Engine struct {
 	// Optional engines are installed only on request.
 	Optional bool `json:"optional,omitempty"`
 
-	aliases []string
+	aliases  []string
+	programs []program
 }
 
 // The engines' names.
@@ -28,7 +29,13 @@ const (
 	YARA       = "yara"
 	Capa       = "capa"
 	Decompiler = "decompiler"
+	Unpacker   = "unpacker"
+	OCR        = "ocr"
+	MACO       = "maco"
 )
+
+// ExtractorsFolder is where a home has the user's MACO extractors.
+const ExtractorsFolder = "extractors"
 
 // All lists the engines.
 func All() []Engine {
@@ -36,6 +43,9 @@ func All() []Engine {
 		{Name: YARA, Tools: []string{"yara_scan", "extract_vba"}, aliases: []string{"yara-x", "vba", "oletools", "olevba"}},
 		{Name: Capa, Tools: []string{"capa", "floss"}},
 		{Name: Decompiler, Tools: []string{"decompile_function"}, Optional: true, aliases: []string{"angr"}},
+		{Name: Unpacker, Tools: []string{"unpack"}, aliases: []string{"7zip", "7-zip", "7z", "upx", "innoextract"}, programs: []program{sevenZip, innoextract, upx}},
+		{Name: OCR, Tools: []string{"read_picture"}, Optional: true, aliases: []string{"tesseract"}, programs: []program{tesseract}},
+		{Name: MACO, Tools: []string{"maco_extract"}, Optional: true},
 	}
 }
 
@@ -47,7 +57,7 @@ func Find(name string) (Engine, error) {
 			return engine, nil
 		}
 	}
-	return Engine{}, fmt.Errorf("there is no engine %q; choose from yara, vba, capa, floss and decompiler", name)
+	return Engine{}, fmt.Errorf("there is no engine %q; choose from yara, vba, capa, floss, decompiler, unpacker, ocr and maco", name)
 }
 
 // State is how one engine stands in a home.
@@ -59,6 +69,7 @@ type State struct {
 	Remedy string `json:"remedy,omitempty"`
 
 	python, server, environment string
+	programPaths                []string
 }
 
 // Identity changes whenever what the engine would answer can. It is empty for an engine that cannot run.
@@ -82,12 +93,12 @@ func Status(home string) []State {
 func (e Engine) State(home string) State {
 	state := State{Engine: e, Remedy: "run `tribunal engines install`"}
 	if e.Optional {
-		state.Remedy = "run `tribunal engines install --with-decompiler`"
+		state.Remedy = "run `tribunal engines install --with-" + e.Name + "`"
 	}
 	dir := Dir(home)
 	installed, err := readRecord(dir, e.Name)
 	state.python, state.server = interpreter(filepath.Join(dir, installed.Environment)), filepath.Join(dir, installed.Server)
-	state.environment = installed.Environment
+	state.environment, state.programPaths = installed.Environment, filepath.SplitList(installed.Programs)
 	switch {
 	case dir == "" || err != nil:
 		state.Detail = "not installed"
@@ -95,6 +106,8 @@ func (e Engine) State(home string) State {
 		state.Detail = "from another version of Tribunal"
 	case !exists(state.python) || !exists(state.server):
 		state.Detail = "missing its Python or its files"
+	case len(state.programPaths) > 0 && !exists(state.programPaths[0]):
+		state.Detail = "missing its program"
 	default:
 		state.Ready, state.Detail, state.Remedy = true, installed.Versions, ""
 	}
@@ -123,6 +136,8 @@ type record struct {
 	Environment string `json:"environment"`
 	Server      string `json:"server"`
 	Versions    string `json:"versions"`
+	// Programs lists the paths of those that the engine runs, as a PATH does, with its main one first.
+	Programs string `json:"programs,omitempty"`
 }
 
 func readRecord(dir, name string) (record, error) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -43,7 +44,10 @@ func Install(ctx context.Context, in Installation) error {
 		return fmt.Errorf("writing the engines' server: %w", err)
 	}
 	for _, engine := range in.Engines {
-		if err := in.install(ctx, dir, server, engine); err != nil {
+		err := in.install(ctx, dir, server, engine)
+		if errors.Is(err, ErrNoProgram) && !engine.Optional && len(in.Engines) > 1 {
+			fmt.Fprintf(in.Progress, "The %s engine is left out: %v\n", engine.Name, err)
+		} else if err != nil {
 			return fmt.Errorf("installing the %s engine: %w", engine.Name, err)
 		}
 	}
@@ -70,41 +74,74 @@ func (in Installation) installServer(dir string) (string, error) {
 	})
 }
 
+// recipe is all that an environment is made of.
+type recipe struct {
+	pins []byte
+	// usersPackages is the requirements of the user's MACO extractors.
+	usersPackages []byte
+	// programs is JSON, with each one's path by its name.
+	programs []byte
+}
+
+func (r recipe) name(engine Engine) string {
+	content := fmt.Appendf(nil, "requirements/%s.txt %d\n%s%s%s", engine.Name, len(r.pins), r.pins, r.usersPackages, r.programs)
+	return fmt.Sprintf("env-%s-%.6x", engine.Name, sha256.Sum256(content))
+}
+
 func (in Installation) install(ctx context.Context, dir, server string, engine Engine) error {
-	requirements := "requirements/" + engine.Name + ".txt"
-	name, err := in.contentName("env-"+engine.Name, requirements)
+	var wanted recipe
+	paths, programVersions, err := findPrograms(ctx, dir, engine)
 	if err != nil {
 		return err
 	}
+	if len(paths) > 0 {
+		wanted.programs, _ = json.Marshal(paths) // strings always encode
+	}
+	if engine.Name == MACO {
+		wanted.usersPackages, _ = os.ReadFile(filepath.Join(in.Home, ExtractorsFolder, "requirements.txt")) // most need none
+	}
+	if wanted.pins, err = fs.ReadFile(in.Files, "requirements/"+engine.Name+".txt"); err != nil {
+		return err
+	}
+	name := wanted.name(engine)
 	versions, err := probe(ctx, filepath.Join(dir, name), filepath.Join(dir, server), engine)
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	if err != nil {
-		python, err := findPython(ctx, in.Python)
-		if err != nil {
-			return err
-		}
-		fmt.Fprintf(in.Progress, "Installing %s (%s)\n", engine.Name, strings.Join(engine.Tools, ", "))
-		pins, err := fs.ReadFile(in.Files, requirements)
-		if err != nil {
-			return err
-		}
-		// What is there fails its probe, as after an upgrade of Python.
-		if err := os.RemoveAll(filepath.Join(dir, name)); err != nil {
-			return err
-		}
-		err = buildAside(dir, name, func(aside string) (err error) {
-			if err = makeEnvironment(ctx, python, aside, pins, engine); err == nil {
-				versions, err = probe(ctx, aside, filepath.Join(dir, server), engine)
-			}
-			return err
-		})
-		if err != nil {
+		if versions, err = in.build(ctx, dir, server, engine, wanted); err != nil {
 			return err
 		}
 	}
-	return writeRecord(dir, engine.Name, record{Version: 1, Protocol: Protocol, Environment: name, Server: server, Versions: versions})
+	var programs []string
+	for _, p := range engine.programs {
+		if path := paths[p.name]; path != "" {
+			programs = append(programs, path)
+		}
+	}
+	return writeRecord(dir, engine.Name, record{
+		Version: 1, Protocol: Protocol, Environment: name, Server: server,
+		Versions: strings.Join(append(programVersions, versions), ", "), Programs: strings.Join(programs, string(os.PathListSeparator)),
+	})
+}
+
+func (in Installation) build(ctx context.Context, dir, server string, engine Engine, wanted recipe) (versions string, err error) {
+	python, err := findPython(ctx, in.Python)
+	if err != nil {
+		return "", err
+	}
+	fmt.Fprintf(in.Progress, "Installing %s (%s)\n", engine.Name, strings.Join(engine.Tools, ", "))
+	// What is there fails its probe, as after an upgrade of Python.
+	if err := os.RemoveAll(filepath.Join(dir, wanted.name(engine))); err != nil {
+		return "", err
+	}
+	err = buildAside(dir, wanted.name(engine), func(aside string) (err error) {
+		if err = makeEnvironment(ctx, python, aside, wanted, engine); err == nil {
+			versions, err = probe(ctx, aside, filepath.Join(dir, server), engine)
+		}
+		return err
+	})
+	return versions, err
 }
 
 func (in Installation) contentName(prefix string, paths ...string) (string, error) {

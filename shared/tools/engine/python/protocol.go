@@ -23,6 +23,17 @@ type Request struct {
 	// Cache is a folder for what is compiled from the rules.
 	Cache   string `json:"cache,omitempty"`
 	Address uint64 `json:"address,omitempty"`
+	// Output is where a result goes that is too large for a reply.
+	Output string `json:"output,omitempty"`
+	Unpacking
+}
+
+// Unpacking is the part of a request that is for the unpacker.
+type Unpacking struct {
+	Program   string   `json:"program,omitempty"`
+	Passwords []string `json:"passwords,omitempty"`
+	MaxBytes  int64    `json:"max_bytes,omitempty"`
+	MaxFiles  int      `json:"max_files,omitempty"`
 }
 
 // Reply is an engine's answer.

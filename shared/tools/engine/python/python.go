@@ -48,20 +48,35 @@ func findPython(ctx context.Context, chosen string) (string, error) {
 }
 
 // makeEnvironment installs exactly the pinned packages. pip's own settings, such as a mirror or a proxy, apply.
-func makeEnvironment(ctx context.Context, python, dir string, pins []byte, engine Engine) error {
+func makeEnvironment(ctx context.Context, python, dir string, wanted recipe, engine Engine) error {
+	if len(wanted.programs) > 0 {
+		if _, err := run(exec.CommandContext(ctx, python, "-I", "-m", "venv", "--without-pip", dir)); err != nil {
+			return fmt.Errorf("making a Python environment: %w", err)
+		}
+		return os.WriteFile(filepath.Join(dir, "programs.json"), wanted.programs, 0o600)
+	}
 	wheels := "--only-binary=:all:"
 	if engine.Name == Decompiler {
 		wheels = "--prefer-binary" // A few of angr's dependencies have no wheel.
 	}
 	requirements := filepath.Join(dir, "requirements.txt")
-	if err := os.WriteFile(requirements, pins, 0o600); err != nil {
+	if err := os.WriteFile(requirements, wanted.pins, 0o600); err != nil {
 		return err
 	}
 	if _, err := run(exec.CommandContext(ctx, python, "-I", "-m", "venv", dir)); err != nil {
 		return fmt.Errorf("making a Python environment (Debian and Ubuntu need the package python3-venv): %w", err)
 	}
-	_, err := run(exec.CommandContext(ctx, interpreter(dir), "-I", "-m", "pip", "install", "--quiet", "--no-input",
-		"--disable-pip-version-check", "--require-hashes", "--no-deps", "--no-compile", wheels, "-r", requirements))
+	pip := func(arguments ...string) error {
+		always := []string{"-I", "-m", "pip", "install", "--quiet", "--no-input", "--disable-pip-version-check", "--no-compile"}
+		_, err := run(exec.CommandContext(ctx, interpreter(dir), append(always, arguments...)...))
+		return err
+	}
+	err := pip("--require-hashes", "--no-deps", wheels, "-r", requirements)
+	if err == nil && len(wanted.usersPackages) > 0 {
+		if err = os.WriteFile(requirements, wanted.usersPackages, 0o600); err == nil {
+			err = pip("-r", requirements)
+		}
+	}
 	if err != nil {
 		return fmt.Errorf("pip failed; check the network and pip's settings, or choose another Python with --python: %w", err)
 	}
