@@ -371,7 +371,7 @@
     evaluates: * <- printf|echo /x##/x*|/x#?/x*
   notable: |
     <powershell> -e|-ec|-enc*
-    evaluates: * <- base64|xxd|*::frombase64string
+    evaluates: * via=<shell>|eval|invoke-expression <- base64|xxd|*::frombase64string
   examples:
     - 'echo di | rev | sh'
 

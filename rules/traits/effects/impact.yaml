@@ -252,8 +252,8 @@
   technique: T1565.001
   means: manipulates stored data, in a file or a database
   notable: |
-    writes: /drivers/etc/hosts !127.0.0.1 !localhost
     writes: <document>|.csv$ via=sed
+    writes: /drivers/etc/hosts !127.0.0.1 !localhost via=>>|add-content
   weak: |
     <sql> update?*?set
     writes: ^/etc/hosts$|/drivers/etc/hosts

@@ -74,10 +74,11 @@
     evil-winrm
   notable: |
     winrs -r:*
-    invoke-command|enter-pssession|new-pssession -computername|-cn
+    invoke-command|enter-pssession|new-pssession -computername|-cn !localhost
   weak: |
     enable-psremoting|invoke-wsmanaction|enter-pssession
     winrm quickconfig|qc|set
+    invoke-command|new-pssession -computername|-session
   examples:
     - sudo evil-winrm -i 192.0.2.5 -u a
     - 'Invoke-Command -ComputerName a -ScriptBlock { hostname }'

@@ -377,10 +377,11 @@
   means: decodes or decrypts hidden content
   strong: |
     evaluates: * <- base64|base32|openssl|xxd|certutil|uudecode -d|--decode|-r|-decode*|-di
-    evaluates: * <- *::frombase64string
+    evaluates: * <- *::frombase64string !$*
   notable: |
     evaluates: * <- rev|tr|gunzip|zcat
     certutil -decode|-decodehex
+    evaluates: * via=invoke-expression <- *::frombase64string
   weak: |
     <python>|perl b64decode|decode_base64
   context: |

@@ -105,6 +105,7 @@ func cutCommand(line string, isForeign bool) (c piece, rest string) {
 				i++
 			}
 			return c, line[i+1:]
+		case b == '(' && !started && opensBlock(c.words):
 		default:
 			open += strings.Count(line[i:i+1], "(") - strings.Count(line[i:i+1], ")")
 			word, started = append(word, b), true
@@ -112,6 +113,11 @@ func cutCommand(line string, isForeign bool) (c piece, rest string) {
 	}
 	finish()
 	return c, ""
+}
+
+// opensBlock reports whether a bracket after some words starts a block of commands.
+func opensBlock(words []string) bool {
+	return len(words) > 0 && isOneOf(text.Lower(words[0]), "if else for") && !strings.EqualFold(words[len(words)-1], "in")
 }
 
 func (r *reader) batchCommand(c piece, stdin value) (out value) {

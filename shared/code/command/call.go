@@ -15,6 +15,8 @@ type call struct {
 	stdin   value
 	// name is the program's, as Name gives it. run sets it.
 	name string
+	// isUnix is set in a Unix shell, where /s is a path and no switch.
+	isUnix bool
 }
 
 func callOf(words []value, stdin value) call {
@@ -26,11 +28,12 @@ func callOf(words []value, stdin value) call {
 
 // run records a command with all that it does, and returns its output.
 func (r *reader) run(c call) value {
-	if c.program.text == "" || !r.descend() {
+	const wordWork = 64
+	if c.program.text == "" || !r.affords(wordWork*len(c.args)) || !r.descend() {
 		return value{}
 	}
 	defer r.ascend()
-	c.name = Name(c.program.text)
+	c.name, c.isUnix = Name(c.program.text), r.language == Shell
 	e := effect.Effect{Kind: effect.Runs, Via: c.program.text, Target: lineOf(append([]value{c.program}, c.args...))}
 	e.From, e.Hidden = merged(c.program.from, c.stdin.from), c.hidesWindow()
 	for _, arg := range c.args {
@@ -195,7 +198,7 @@ const valued = "-erroraction -ea -encoding -itemtype -type -propertytype -value 
 // paths returns the arguments that are neither options nor the values of options.
 func (c call) paths() (paths []string) {
 	for i, arg := range c.args {
-		isSwitch := strings.HasPrefix(arg.text, "-") || isWindowsSwitch(arg.text)
+		isSwitch := strings.HasPrefix(arg.text, "-") || !c.isUnix && isWindowsSwitch(arg.text)
 		if !isSwitch && (i == 0 || !isOneOf(text.Lower(c.args[i-1].text), valued)) {
 			paths = append(paths, arg.text)
 		}

@@ -89,7 +89,12 @@ func Expand(recorded []effect.Effect) Reading {
 }
 
 // languageOf guesses the shell of a line. Batch is the most forgiving, and keeps backslashes.
-func languageOf(line string) string { return cmp.Or(filetype.CommandLanguage(line), Batch) }
+func languageOf(line string) string {
+	if strings.HasPrefix(line, "$") {
+		return PowerShell
+	}
+	return cmp.Or(filetype.CommandLanguage(line), Batch)
+}
 
 // Name returns a program's name in lower case, without its folder or ".exe".
 func Name(program string) string {
@@ -152,6 +157,9 @@ type reader struct {
 	nesting   int
 	depth     int
 	where     string
+	language  string
+	// isTooDeep is set once code was passed over for its depth.
+	isTooDeep bool
 	// hidden and inherited come from the command that holds the code being read.
 	hidden    bool
 	inherited []int
@@ -171,7 +179,7 @@ func (r *reader) affords(bytes int) bool {
 // descend reports whether one more level of syntax may be read. If so, the caller defers ascend.
 func (r *reader) descend() bool {
 	if r.depth >= maxDepth {
-		r.Loose = true
+		r.Loose, r.isTooDeep = true, true
 		return false
 	}
 	if r.Stopped {
@@ -223,6 +231,9 @@ func (r *reader) parse(source, language string) value {
 	if !r.affords(len(source)) {
 		return value{}
 	}
+	outer := r.language
+	r.language = language
+	defer func() { r.language = outer }()
 	switch language {
 	case Shell:
 		return r.shell(source)
@@ -235,7 +246,7 @@ func (r *reader) parse(source, language string) value {
 // nested reads code that a command holds. A fault in it says nothing of the script around it.
 func (r *reader) nested(code value, language string) value {
 	if r.nesting >= maxNesting {
-		r.Loose = true
+		r.Loose, r.isTooDeep = true, true
 		return value{}
 	}
 	inherited, loose := r.inherited, r.Loose
@@ -243,7 +254,7 @@ func (r *reader) nested(code value, language string) value {
 	r.nesting++
 	out := r.parse(code.text, language)
 	r.nesting--
-	r.inherited, r.Loose = inherited, loose
+	r.inherited, r.Loose = inherited, loose || r.isTooDeep
 	return out
 }
 

@@ -58,7 +58,7 @@ func (s *step) unwrap() {
 		s.startProcess()
 	case name == "find":
 		if at := slices.IndexFunc(s.args, func(arg value) bool { return isOneOf(arg.text, "-exec -execdir") }); at >= 0 {
-			s.runInner(s.args[at+1:])
+			s.runInner(slices.DeleteFunc(slices.Clone(s.args[at+1:]), func(arg value) bool { return isOneOf(arg.text, "; +") }))
 		}
 	case isOneOf(name, "crontab at batch") && s.stdin.text != "":
 		s.readCode(withoutSchedules(s.stdin.text), Shell)

@@ -96,7 +96,7 @@ func systemOfProgram(program, rest string) string {
 		return ""
 	case slices.Contains([]string{".exe", ".bat", ".cmd", ".vbs", ".scr"}, path.Ext(name)) && (rest != "" || hasFolder || programs()[strings.TrimSuffix(name, ".exe")] != ""):
 		return onWindows
-	case path.Ext(name) == ".ps1" && hasFolder, name == "iex" || name == "iwr" || name == "gwmi" || name == "gci":
+	case path.Ext(name) == ".ps1" && hasFolder, slices.Contains([]string{"iex", "iwr", "irm", "gwmi", "gci"}, name):
 		return inPowerShell
 	case programs()[name] != "" && (!hasFolder || rest != ""):
 		return programs()[name]
@@ -189,12 +189,13 @@ func isStructure(line string) bool {
 	return isAssignment || strings.Trim(lead, "{}();") == "" || slices.Contains([]string{"fi", "done", "else", "then", "do", "echo", "cd", "sleep", "exit", "set"}, lead)
 }
 
-// identifyCommands reads a short text whose lines are mostly commands as a script. Scored is what identifyScript made of it.
+// identifyCommands reads a short text whose lines are mostly commands as a script. Scored is the type
+// with the highest score, if any has one.
 func identifyCommands(lines []string, scored, content string) (sample.Identity, bool) {
 	counts, total := tallyCommands(lines)
 	commands := total - counts[""]
 	enough := 2*commands >= total && 8*commands >= len(lines)
-	if scored != "text" {
+	if scored != "" {
 		enough = scored != "powershell" && 3*commands > 2*total
 	}
 	if commands == 0 || !enough {
@@ -208,7 +209,7 @@ func identifyCommands(lines []string, scored, content string) (sample.Identity, 
 		return script("batch", content), true
 	case unix > windows:
 		return script("shell", content), true
-	case scored != "text":
+	case scored != "" && scored != "text":
 		return sample.Identity{}, false
 	}
 	identity := script("shell", content)

@@ -70,7 +70,7 @@ func identifyScript(content string) (sample.Identity, bool) {
 	if len(starts) == 0 {
 		return sample.Identity{}, false
 	}
-	best, bestScore := "text", 0.0
+	best, bestScore := "", 0.0
 	for _, l := range languages() {
 		if l.opens.MatchString(starts[0]) {
 			return script(l.Type, content), l.Type != "text"
@@ -84,7 +84,7 @@ func identifyScript(content string) (sample.Identity, bool) {
 			return identity, true
 		}
 	}
-	return script(best, content), best != "text"
+	return script(best, content), best != "" && best != "text"
 }
 
 func lineStart(line string) string {
