@@ -15,7 +15,7 @@ agents:
     tools: [strings, search_bytes, attack_lookup]
   reverser:
     prompt: reverser.md
-    tools: [read_function, decompile_function, xrefs, call_path, decode_bytes, read_bytes, search_bytes, dex_classes, dex_method, attack_lookup]
+    tools: [read_function, decompile_function, xrefs, call_path, run_decoder, decode_bytes, read_bytes, search_bytes, dex_classes, dex_method, attack_lookup]
   android_static:
     prompt: android_static.md
     tools: [dex_classes, dex_method, decode_text, attack_lookup]

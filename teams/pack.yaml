@@ -45,6 +45,7 @@ steps:
   - {tool: api_capability, args: {resolved: true}}
   - find_crypto_constants
   - anti_analysis_scan
+  - extract_config
   - function_index
   - {tool: sandbox_sections, children: false}
   - find_directed_text

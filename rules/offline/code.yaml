@@ -363,3 +363,23 @@
   examples:
     - {type: python, text: 'names = ["ollydbg", "x64dbg", "VBoxService", "vmtoolsd", "SbieDll", "cuckoomon", "wireshark.exe"]'}
     - {near_miss: true, type: text, text: 'names = ["ollydbg", "x64dbg", "VBoxService", "vmtoolsd", "SbieDll", "cuckoomon", "wireshark.exe"]'}
+- id: machine-checks
+  analyst: code
+  any: [anti_analysis.processors, anti_analysis.memory, anti_analysis.date, anti_analysis.long_sleep, anti_analysis.sleeping_loop]
+  claim: "The code decides by the machine or the date, or waits, as ordinary programs also do: {values}."
+  confidence: 0.85
+  weight: 0
+  examples:
+    - {traits: [anti_analysis.processors]}
+- id: small-machine-check
+  analyst: code
+  all: [anti_analysis.processors, anti_analysis.memory]
+  any: [anti_analysis.date, anti_analysis.long_sleep]
+  none: [strings.large_program]
+  claim: "The code makes a system check of processors and memory, and waits or checks the date, as sandbox evasion does: {values}."
+  technique: T1497.001
+  confidence: 0.65
+  weight: 2
+  examples:
+    - {traits: [anti_analysis.processors, anti_analysis.memory, anti_analysis.long_sleep]}
+    - {near_miss: true, traits: [anti_analysis.processors, anti_analysis.memory]}

@@ -24,6 +24,16 @@ type Facts struct {
 	Unseen []string `json:"unseen,omitempty"`
 	// Gaps are the content that the tool could not examine. A list that was merely shortened for display is no gap.
 	Gaps []coverage.Gap `json:"gaps,omitempty"`
+	// AgentSupplied names what the output rests on that the agent chose and the file does not vouch for, such as "key".
+	// The checks take no value from such an output.
+	AgentSupplied string `json:"agent_supplied,omitempty"`
+}
+
+// MarkSupplied says that the output rests on something of the agent's, and what would make evidence instead.
+// Call it last: it drops the traits and indicators, which are no facts about the file.
+func (f *Facts) MarkSupplied(what, remedy string) {
+	f.AgentSupplied, f.Traits, f.Indicators = what, nil, nil
+	f.Summary += " The " + what + " is yours, and is not seen to be the file's, so this result is no evidence; " + remedy + "."
 }
 
 // Miss records gaps, each once.

@@ -68,6 +68,17 @@ type Tool struct {
 	Schema func() json.RawMessage
 	// Run returns the output as compact JSON.
 	Run func(ctx context.Context, file *File, args json.RawMessage) (json.RawMessage, error)
+	// Ready, if set, returns Unavailable when the tool is not set up in the home.
+	Ready func(home string) error
+}
+
+// IsSetUp reports whether the tool is worth offering to a model. One that is set up wrongly is, so that its error is seen.
+func (t Tool) IsSetUp(home string) bool {
+	if t.Ready == nil {
+		return true
+	}
+	reason, typed := errors.AsType[*Error](t.Ready(home))
+	return !typed || reason.Status != StatusUnavailable
 }
 
 // NoArgs is the argument type of a tool that takes none.

@@ -86,6 +86,7 @@ func (c *Checker) anyObserved(ids []string) bool {
 }
 
 // holds looks in an entry's output and at the file that it read. Arguments are the agent's own words, and do not count.
+// Nor does an output that rests on them.
 func (c *Checker) holds(entry ledger.Entry, value literal.Value) bool {
 	if value.Kind == literal.Address {
 		return c.textOf(entry).Holds(value, c.imageBases()...)
@@ -102,13 +103,25 @@ func (c *Checker) textOf(entry ledger.Entry) literal.Text {
 				about = append(about, file.Name, strconv.FormatInt(file.Size, 10))
 			}
 		}
-		text = literal.NewText(append(literal.Leaves(entry.Output), about...)...)
+		if suppliedIn(entry) == "" {
+			about = append(literal.Leaves(entry.Output), about...)
+		}
+		text = literal.NewText(about...)
 		if c.texts == nil {
 			c.texts = map[string]literal.Text{}
 		}
 		c.texts[entry.ID] = text
 	}
 	return text
+}
+
+// suppliedIn names what an entry's output rests on that its agent chose, such as a key, or is empty.
+func suppliedIn(entry ledger.Entry) string {
+	var facts struct {
+		AgentSupplied string `json:"agent_supplied"`
+	}
+	_ = json.Unmarshal(entry.Output, &facts) // an output of another shape has none
+	return facts.AgentSupplied
 }
 
 func (c *Checker) imageBases() []uint64 {
@@ -179,6 +192,8 @@ func (c *Checker) unsupported(values []literal.Value, cited []string) []string {
 			remedy = "It is in " + strings.Join(holders, ", ") + ": cite that."
 		} else if value.Kind == literal.Number {
 			remedy += " If you worked it out, show the sum, or say that it is a total."
+		} else if at := slices.IndexFunc(entries, func(entry ledger.Entry) bool { return suppliedIn(entry) != "" }); at >= 0 {
+			remedy = fmt.Sprintf("%s rests on your own %s, so it is no evidence. Get the value by the file's own code or key, or leave it out.", entries[at].ID, suppliedIn(entries[at]))
 		} else if value.Kind == literal.Quoted {
 			remedy += " Quote only text that you copy."
 		}

@@ -48,6 +48,8 @@ var algorithms = sync.OnceValue(func() []algorithm {
 			step: func(h uint64, c byte) uint64 { return (h ^ uint64(c)) * fnvPrime32 },
 			undo: func(h uint32, c byte) uint32 { return h*0x359c449b ^ uint32(c) },
 		},
+		// A compiler that inlines FNV-1a may move its last multiplication into the constant.
+		multiplyXor("fnv1a-unfinished", fnvBasis32*0x359c449b&0xffffffff, fnvPrime32),
 		{
 			name: "one-at-a-time", signs: []uint64{10, 1025},
 			step:   func(h uint64, c byte) uint64 { x := (uint32(h) + uint32(c)) * 1025; return uint64(x ^ x>>6) },

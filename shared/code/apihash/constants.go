@@ -1,6 +1,7 @@
 package apihash
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
 	"math/bits"
@@ -123,7 +124,8 @@ func (c *constants) gatherWords(p *index.Program, addr uint64, size int) {
 	data := p.Slice(addr, size)
 	for at := 0; at+4 <= len(data) && len(c.places) < maxConstants; at += 4 {
 		word := uint64(binary.LittleEndian.Uint32(data[at:]))
-		if word == 0 || isText(data[max(at-4, 0):min(at+8, len(data))]) {
+		// A hash may happen to be four characters, with zeros on both sides.
+		if around := data[max(at-4, 0):min(at+8, len(data))]; word == 0 || isText(around) && (word>>24 == 0 || len(around)-bytes.Count(around, []byte{0}) > 4) {
 			continue
 		}
 		if plausible(p, word) {
@@ -156,17 +158,4 @@ func (c *constants) find(value uint64) []place {
 		last++
 	}
 	return c.places[first:last]
-}
-
-// user returns the function that refers most closely to an address in a table, or nil.
-func (c *constants) user(table uint64) *index.Function {
-	// A loop's pointer may start one entry in.
-	i := sort.Search(len(c.refs), func(i int) bool { return c.refs[i].table > table })
-	switch {
-	case i < len(c.refs) && c.refs[i].table-table <= 4 && (i == 0 || table-c.refs[i-1].table >= 64):
-		return c.refs[i].function
-	case i > 0 && table-c.refs[i-1].table < tableReach:
-		return c.refs[i-1].function
-	}
-	return nil
 }

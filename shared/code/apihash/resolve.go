@@ -24,7 +24,7 @@ type Resolved struct {
 	Algorithm string `json:"algorithm"`
 	// Variant says how the name is prepared, and gives a seed or key that is not the algorithm's own.
 	Variant string `json:"variant,omitempty"`
-	// Addr is that of the instruction or of the table's entry. Function is zero if none refers to the table.
+	// Addr is that of the instruction or of the table's entry. Function holds the instruction, and is zero for a table.
 	Addr     uint64 `json:"addr"`
 	InTable  bool   `json:"in_table,omitempty"`
 	Function uint64 `json:"function,omitempty"`
@@ -224,16 +224,12 @@ func (r *resolver) report() []Resolved {
 			taken[h.place] = true
 			entry := Resolved{Name: h.name.Text, Module: h.name.Module, Hash: h.value, Algorithm: f.algorithm,
 				Variant: join(h.variant, f.parameters), Addr: h.table, InTable: h.table != 0}
-			if entry.InTable {
-				h.function = r.user(h.table)
-			} else {
+			if !entry.InTable {
+				entry.Function = h.function.Start
 				if sites[h.function] == nil {
 					sites[h.function] = r.firstUses(h.function)
 				}
 				entry.Addr = sites[h.function][uint32(h.value)]
-			}
-			if h.function != nil {
-				entry.Function = h.function.Start
 			}
 			resolved = append(resolved, entry)
 		}

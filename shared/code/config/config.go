@@ -56,13 +56,21 @@ type List struct {
 func (l *List) Add(values ...Value) {
 	for _, v := range values {
 		switch {
-		case v.Value == "" || slices.Contains(l.Config, v):
+		case v.Value == "" || slices.ContainsFunc(l.Config, v.repeats):
 		case len(l.Of(v.Kind)) >= mostOfKind:
 			l.LeftOut++
 		default:
 			l.Config = append(l.Config, v)
 		}
 	}
+}
+
+// repeats reports the same value in the same native function, or the same place.
+func (v Value) repeats(earlier Value) bool {
+	if v.Function != "" {
+		earlier.Where = v.Where
+	}
+	return v == earlier
 }
 
 // Of returns the values of one kind.

@@ -31,28 +31,38 @@ type interpreter struct {
 	inRun   []int
 	sources map[string]bool
 	decoded int
+	// judged counts how often the current run has weighed each text, since a loop yields the same ones without end.
+	judged map[string]int
+	// decoders are the functions that read the encoded bytes of the strings so far. short are the texts that wait on that.
+	decoders map[*index.Function]bool
+	short    []shortText
 }
 
 func interpret(p *index.Program) (found []String, skipped int) {
-	in := interpreter{program: p, machine: emulate.New(p), byText: map[string]int{}, sources: map[string]bool{}}
+	in := interpreter{program: p, machine: emulate.New(p), byText: map[string]int{}, sources: map[string]bool{}, decoders: map[*index.Function]bool{}}
 	in.machine.OnText = in.note
 	roots := chooseRoots(p)
 	runs := map[uint64][]*index.Function{}
+	// again is the work of the longer second runs, which an endless loop would otherwise take from the other functions.
+	again := 0
 	for i, f := range roots {
-		left := totalSteps + min(in.decoded*earnedSteps, maxEarned) - in.machine.Steps
+		left := totalSteps + min(in.decoded*earnedSteps+again, maxEarned) - in.machine.Steps
 		if left <= 0 || len(in.found) >= maxStrings {
 			skipped = len(roots) - i
 			break
 		}
-		in.root, in.inRun = f, nil
+		in.root, in.inRun, in.judged = f, nil, map[string]int{}
 		before, start := in.decoded, in.machine.Steps
 		if in.machine.Explore(f, min(left, functionSteps)); in.decoded > before && in.machine.Steps-start >= min(left, functionSteps) {
+			start = in.machine.Steps
 			in.machine.Explore(f, maxEarned/8)
+			again += in.machine.Steps - start
 		}
-		if len(in.inRun) > 0 {
+		if len(in.inRun) > 0 || len(in.short) > 0 && in.short[len(in.short)-1].root == f {
 			runs[f.Start] = slices.Clone(in.machine.Entered)
 		}
 	}
+	in.acceptShort()
 	for _, s := range in.found {
 		if in.sources[s.Text] {
 			continue
@@ -129,10 +139,16 @@ func chooseRoots(p *index.Program) (roots []*index.Function) {
 func (in *interpreter) note(text emulate.Text) {
 	at, known := in.byText[text.Value]
 	if !known || in.found[at].Scheme == Custom && !slices.Contains(in.inRun, at) {
-		s, ok := in.judge(text)
-		if !ok || len(in.found) >= maxStrings {
+		const mostTimes = 3
+		if in.judged[text.Value]++; in.judged[text.Value] > mostTimes {
 			return
 		}
+		s, ok := in.judge(text)
+		if !ok || len(in.found) >= maxStrings {
+			in.noteShort(text)
+			return
+		}
+		in.noteDecoder(text, s)
 		if at, known = in.byText[s.Text]; known {
 			s.Functions = in.found[at].Functions
 			in.found[at] = s
@@ -155,7 +171,7 @@ func (in *interpreter) judge(text emulate.Text) (String, bool) {
 	s, n := String{Text: text.Value, Wide: text.Wide}, float32(len(text.Value))
 	computed := text.Origin&emulate.Computed != 0
 	// A compiler takes the odd ends of a stack string in small pieces, but a string that is mostly such is a copy.
-	if !computed && 3*text.Copied > len(text.Value) {
+	if !computed && 3*text.Copied > len(text.Value) || len(text.Value) < emulate.MinTextChars {
 		return s, false
 	}
 	rating := rate(text.Value)
@@ -170,6 +186,9 @@ func (in *interpreter) judge(text emulate.Text) (String, bool) {
 	}
 	in.machine.Steps += 200
 	source, ok := explain(text, &s)
+	if s.Scheme == Custom {
+		in.machine.Steps += min(len(text.Reads), keyLookBack) // every key was tried
+	}
 	// A variable that lies against the buffer may pass for its first or last character.
 	for cut := 0; cut < 2 && ok && s.Scheme == Custom && n > 6; cut++ {
 		part, trimmed := text, s
@@ -182,6 +201,11 @@ func (in *interpreter) judge(text emulate.Text) (String, bool) {
 	}
 	if s.Addr -= in.program.Base; in.program.Bytes(s.Addr) == nil {
 		s.Addr, s.Size = 0, 0
+	}
+	if s.Scheme == Custom && s.Addr == 0 {
+		if sources := in.sourcesOf(text); len(sources) == 1 {
+			s.Addr, s.Size = sources[0].addr, len(encodeText(text.Value, text.Wide))
+		}
 	}
 	switch {
 	case !ok, text.Unstored && (s.Scheme == Custom || rating.bits < 8 || 2*len(s.Key) > len(s.Text) && s.Scheme != RC4):

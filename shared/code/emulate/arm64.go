@@ -45,7 +45,7 @@ func (m *Machine) armHolds(condition uint32) (result, known bool) {
 	if condition >= 14 {
 		return true, true
 	}
-	return m.flags.holds([7]uint8{4, 3, 8, 0, 7, 13, 15}[condition>>1] ^ uint8(condition&1))
+	return m.holds([7]uint8{4, 3, 8, 0, 7, 13, 15}[condition>>1] ^ uint8(condition&1))
 }
 
 func (m *Machine) armSum(a, b value, subtracts, setsFlags bool, size uint8) value {
@@ -55,6 +55,9 @@ func (m *Machine) armSum(a, b value, subtracts, setsFlags bool, size uint8) valu
 		m.flags = f
 	} else {
 		m.watch(result, a, b)
+	}
+	if m.walker != nil && setsFlags == subtracts {
+		result = m.walker.summed(result, a.cut(size), b.cut(size), subtracts, size)
 	}
 	return result
 }
@@ -202,7 +205,7 @@ func (m *Machine) armRegisters(w word) {
 		if holds, known := m.armHolds(w.field(12, 4)); known && holds {
 			m.armSum(a, b, w.bit(30), true, size)
 		} else {
-			m.flags = flags{known, w.bit(2), w.bit(3), !w.bit(1), w.bit(0)}
+			m.flags = flags{known: known, zero: w.bit(2), negative: w.bit(3), carry: !w.bit(1), overflow: w.bit(0)}
 		}
 		return
 	case kind == 0xd4: // conditional select
@@ -224,6 +227,10 @@ func armDivideOrShift(w word, a, b value, size uint8) value {
 	case w.bit(30):
 		if op == 1+uint32(size)/4 && w.rm() == 0 {
 			return reverseBytes(a, size)
+		}
+		if op == 1 && w.rm() == 0 { // rev16
+			const even = 0x00ff00ff00ff00ff
+			return value{a.bits&even<<8 | a.bits>>8&even, a.origins&even<<8 | a.origins>>8&even}
 		}
 	case op == 2 && b.bits != 0:
 		return derive(a.bits/b.bits, a, b, size)

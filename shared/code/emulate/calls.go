@@ -57,47 +57,6 @@ func (m *Machine) setArgument(i int, v value) {
 	}
 }
 
-// Argument is what is known of one argument at a call.
-type Argument struct {
-	Known bool
-	Value uint64
-	// Text is the string that the code built where the argument points. Local marks a pointer to the stack or heap.
-	Text  string
-	Local bool
-}
-
-// arguments returns those that were set for this call, as far as that can be told.
-func (m *Machine) arguments() (args []Argument) {
-	const most = 10
-	registers := m.convention.arguments
-	for i := range most {
-		set := i < len(registers) && m.written&(1<<registers[i]) != 0
-		if i >= len(registers) {
-			_, origin := m.byteAt(m.stackSlot(i).bits)
-			if set = origin&fresh != 0 && len(args) == i && m.program.Format != "macho"; !set || m.program.Arch != image.X86 && m.convention.skipped == 0 {
-				break
-			}
-			p := m.page(m.stackSlot(i).bits)
-			p.origins[m.stackSlot(i).bits%pageSize] &^= byte(fresh)
-		}
-		if !set {
-			continue
-		}
-		v := m.argument(i)
-		if !v.known() && v.cut(4).known() {
-			v = v.cut(4)
-		}
-		// A number that came from memory may be other than it was in the file, so only constants and pointers count.
-		arg := Argument{Value: v.bits, Local: v.bits-m.arena < arenaSize}
-		arg.Known = v.known() && (Origin(v.origins)&(Copied|Pooled|Computed) == 0 || arg.Local || m.program.Segment(v.bits-m.program.Base) != nil)
-		if m.usable(v) {
-			arg.Text = m.textAt(v.bits)
-		}
-		args = append(append(args, make([]Argument, i-len(args))...), arg)
-	}
-	return args
-}
-
 type frame struct {
 	// returnTo is zero under a jump out of the root function.
 	returnTo uint64
@@ -137,9 +96,6 @@ func (m *Machine) callee(target value) (string, *index.Function) {
 }
 
 func (m *Machine) call(target value, returnTo uint64) bool {
-	if m.OnCall != nil && len(m.frames) == 0 {
-		m.OnCall(m.pc-m.program.Base, m.arguments())
-	}
 	pushed := m.pushed
 	m.written, m.pushed = 0, 0
 	name, f := m.callee(target)

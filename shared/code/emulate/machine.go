@@ -22,15 +22,16 @@ const (
 
 // Machine runs the functions of one program, one at a time. It is not safe for concurrent use.
 type Machine struct {
-	// OnText and OnCall, if set, are told of each text, and of each call that the function itself makes.
+	// OnText, if set, is told of each text.
 	OnText func(Text)
-	OnCall func(site uint64, args []Argument)
 	// Steps counts the work done so far, in instructions.
 	Steps int
 	// Entered lists the functions that the last run went into.
 	Entered []*index.Function
 
 	registers
+	// walker is set when a Walker drives the machine.
+	walker              *Walker
 	program             *index.Program
 	convention          convention
 	word                uint8
@@ -184,14 +185,8 @@ func (m *Machine) runPath(limit int) (returned bool) {
 		if at, inside := m.offset(m.pc); inside && len(m.frames) == 0 && !m.visited[at] {
 			m.visited[at], m.progressAt = true, m.Steps
 		}
-		var next uint64
 		var out outcome
-		if m.program.Arch == image.ARM64 {
-			next = m.pc + 4
-			m.stepARM64(&out)
-		} else {
-			next = m.stepX86(&out)
-		}
+		next := m.step(&out)
 		goesOn := true
 		switch out.flow {
 		case instruction.Next:
@@ -215,6 +210,15 @@ func (m *Machine) runPath(limit int) (returned bool) {
 		}
 	}
 	return false
+}
+
+// step runs one instruction, and returns the address of the next.
+func (m *Machine) step(out *outcome) uint64 {
+	if m.program.Arch == image.ARM64 {
+		m.stepARM64(out)
+		return m.pc + 4
+	}
+	return m.stepX86(out)
 }
 
 func (m *Machine) branch(next uint64, out *outcome) bool {

@@ -55,9 +55,16 @@ func TestLongStringInstructionsAreCounted(t *testing.T) {
 
 func explore(arch uint8, code []byte) {
 	machine, f := machineFor([]image.Arch{image.X86, image.AMD64, image.ARM64}[arch%3], code)
-	machine.OnText, machine.OnCall = func(Text) {}, func(uint64, []Argument) {}
+	machine.OnText = func(Text) {}
 	machine.Explore(f, 2000)
 	machine.Call(f, 2000, Input{Bytes: code}, Input{Number: 3})
+	walker := NewWalker(machine.program, []Hash{{Value: 0x11223344, Name: "Sleep", Module: "kernel32.dll"}})
+	walker.OnCall = func(c *Call) { c.Notes() }
+	walker.Follows = func(*index.Function) bool { return true }
+	walker.Watch(f.Start, func(Written) {})
+	walker.Walk(f, 2000)
+	walker.Assume(walker.Slots())
+	walker.Run(f, 2000, nil, Operand{Buffer: true}, Operand{Number: f.Start})
 }
 
 func TestAnyInstructionIsSafe(*testing.T) {

@@ -23,6 +23,8 @@ type page struct {
 	// when is how many reads had been made when each byte was written.
 	when  [pageSize]uint32
 	dirty bool
+	// epoch is when a Walker last put the page in its journal.
+	epoch int
 }
 
 // Read is one read of memory. Addr is as the program sees it.
@@ -50,6 +52,14 @@ func (m *Machine) page(addr uint64) *page {
 }
 
 func (m *Machine) newPage(addr uint64) *page {
+	p := m.initialPage(addr)
+	if p != nil && m.walker != nil {
+		m.walker.prepare(p)
+	}
+	return p
+}
+
+func (m *Machine) initialPage(addr uint64) *page {
 	inArena, first := addr-m.arena < arenaSize, addr-m.program.Base
 	if len(m.pages) >= maxPages || !inArena && (first+pageSize <= m.low || first >= m.high) {
 		return nil
@@ -86,9 +96,9 @@ func (m *Machine) newPage(addr uint64) *page {
 }
 
 // usable reports whether a pointer can be followed. Unknown arguments and results point into the heap, so that what
-// is written through them is kept.
+// is written through them is kept. A Walker follows none that it does not know.
 func (m *Machine) usable(pointer value) bool {
-	return pointer.known() || pointer.bits-m.arena < heapSize
+	return pointer.known() || m.walker == nil && pointer.bits-m.arena < heapSize
 }
 
 func (m *Machine) peek(addr uint64, size uint8) (v value) {
@@ -114,19 +124,27 @@ func (m *Machine) byteAt(addr uint64) (byte, Origin) {
 }
 
 func (m *Machine) load(pointer value, size uint8) value {
+	if m.walker != nil {
+		return m.walker.read(pointer, size)
+	}
 	if !m.usable(pointer) {
 		return unknown.cut(size)
 	}
-	v := m.peek(pointer.bits, size)
+	v := asLoaded(m.peek(pointer.bits, size), size)
+	if v.known() && len(m.reads) < maxReads {
+		m.reads = append(m.reads, Read{pointer.bits, v.bits, uint32(m.pc), size})
+	}
+	return v
+}
+
+// asLoaded turns the states of memory into the origins of a value that was read from it.
+func asLoaded(v value, size uint8) value {
 	fromFile := v.origins & (uint64(pristine) * everyByte) / uint64(pristine)
 	origin := Pooled
 	if size <= 2 {
 		origin = Copied
 	}
 	v.origins = v.origins&^(uint64(pristine|fresh)*everyByte) | fromFile*uint64(origin) | uint64(loaded)*everyByte&maskOf(size)
-	if v.known() && len(m.reads) < maxReads {
-		m.reads = append(m.reads, Read{pointer.bits, v.bits, uint32(m.pc), size})
-	}
 	return v
 }
 
@@ -140,6 +158,10 @@ func (m *Machine) lookUp(pointer, index value, size uint8) value {
 }
 
 func (m *Machine) store(pointer value, size uint8, v value) {
+	if m.walker != nil {
+		m.walker.write(pointer, size, v)
+		return
+	}
 	if !m.usable(pointer) {
 		return
 	}
@@ -193,4 +215,16 @@ func (m *Machine) allocate() uint64 {
 	return m.arena + m.heapUsed
 }
 
-func (m *Machine) unknownPointer() value { return value{m.allocate(), unknown.origins}.cut(m.word) }
+func (m *Machine) unknownPointer() value {
+	if m.walker != nil {
+		return unknown.cut(m.word)
+	}
+	return value{m.allocate(), unknown.origins}.cut(m.word)
+}
+
+// lose notes that something unknown was written at a pointer.
+func (m *Machine) lose(pointer value) {
+	if m.walker != nil {
+		m.walker.forget(pointer.bits)
+	}
+}

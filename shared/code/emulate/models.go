@@ -85,6 +85,9 @@ func (m *Machine) modelGo(name string) bool {
 }
 
 func (m *Machine) copyBytes(to, from, length value) {
+	if !length.known() {
+		m.lose(to)
+	}
 	for i := 0; length.known() && i < int(min(length.bits, maxModelBytes)); i++ {
 		m.store(to.plus(i), 1, m.load(from.plus(i), 1))
 		m.Steps++
@@ -92,6 +95,9 @@ func (m *Machine) copyBytes(to, from, length value) {
 }
 
 func (m *Machine) fill(to, with, length value) {
+	if !length.known() {
+		m.lose(to)
+	}
 	v := value{with.bits & 0xff * everyByte, with.origins & 0xff * everyByte}
 	n := int(min(length.bits, maxModelBytes))
 	for i := 0; length.known() && i < n; i += 8 {
@@ -106,7 +112,7 @@ func (m *Machine) length(text value, stride uint8) value {
 			m.Steps++
 		}
 		switch c := m.peek(text.bits+uint64(n)*uint64(stride), stride); {
-		case !c.known():
+		case !c.known(), c.bits == unknownPart && m.walker != nil:
 			return unknown
 		case c.bits == 0:
 			return constant(uint64(n))

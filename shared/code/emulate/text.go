@@ -8,10 +8,11 @@ import (
 
 const (
 	minShuffleReads = 500
-	// MinTextChars is the length of the shortest text that is reported.
-	MinTextChars  = 4
-	maxTextChars  = 4096
-	maxFrameBytes = 1 << 14
+	// MinTextChars is the length of the shortest text that is reported, unless it is computed and terminated.
+	MinTextChars     = 4
+	minComputedChars = 2
+	maxTextChars     = 4096
+	maxFrameBytes    = 1 << 14
 )
 
 // Text is a string that the code put together in memory.
@@ -76,9 +77,10 @@ func (m *Machine) harvest(addr uint64, overwriting bool) uint64 {
 			end += stride
 		}
 		m.Steps += int(end-start) / 8
-		if end-start >= MinTextChars*stride {
-			last, origin := m.byteAt(end)
-			m.report(start, end, stride, last == 0 && origin&Unknown == 0)
+		last, origin := m.byteAt(end)
+		terminated := last == 0 && origin&Unknown == 0
+		if end-start >= MinTextChars*stride || end-start >= minComputedChars*stride && class != 0 && terminated && start == addr {
+			m.report(start, end, stride, terminated)
 			return end
 		}
 	}
@@ -153,24 +155,6 @@ func (m *Machine) harvestAll() {
 		}
 	}
 	m.dirty = m.dirty[:0]
-}
-
-// textAt returns the terminated text that the code wrote at an address, or "".
-func (m *Machine) textAt(addr uint64) string {
-	for stride := uint64(1); stride <= 2; stride++ {
-		var characters []byte
-		for at := addr; len(characters) < image.MaxTextChars; at += stride {
-			b, origin := m.byteAt(at)
-			if origin&(Unknown|pristine) != 0 || !image.Printable(b) {
-				break
-			}
-			characters = append(characters, b)
-		}
-		if len(characters) >= MinTextChars {
-			return string(characters)
-		}
-	}
-	return ""
 }
 
 // Shuffled reports whether memory holds the 256 byte values in a mixed order, as bytes or as words, after the code

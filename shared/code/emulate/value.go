@@ -19,6 +19,8 @@ const (
 	// pristine and fresh are states of memory: never written, and written since the last look for text.
 	pristine
 	fresh
+	// probed bytes are unknown, and derive from an answer about the machine. Their Copied and Pooled bits say which.
+	probed
 )
 
 const everyByte = 0x0101010101010101
@@ -129,10 +131,22 @@ func allOnesIf(condition bool) uint64 {
 }
 
 // flags are the condition flags, with carry as x86 has it: set by a borrow.
-type flags struct{ known, zero, negative, carry, overflow bool }
+type flags struct {
+	known, zero, negative, carry, overflow bool
+	// firm marks the comparison of a hash, which a Walker never overrules.
+	firm bool
+	// sought is the export whose hash was compared with something unknown. The other flags then suppose them equal.
+	sought export
+	// probe has the origins of an answer about the machine that was tested against a constant.
+	probe Origin
+}
 
 func logicFlags(result value, size uint8) flags {
-	return flags{known: result.known(), zero: result.bits == 0, negative: result.signed(size) < 0}
+	f := flags{known: result.known(), zero: result.bits == 0, negative: result.signed(size) < 0}
+	if origin := Origin(result.origins); origin&probeBits == probeOrigins[Memory] {
+		f.probe = origin // as when the size is shifted to see whether it has any high bits
+	}
+	return f
 }
 
 // sum adds a, b and a carry, or subtracts them. Both are already cut to size.
@@ -147,7 +161,7 @@ func sum(a, b value, carry uint64, subtracts bool, size uint8) (value, flags) {
 		carries, overflows = a.bits&b.bits|(a.bits|b.bits)&^bits, ^(a.bits^b.bits)&(a.bits^bits)
 	}
 	result := bytewise(bits, a, b, size)
-	return result, flags{result.known(), result.bits == 0, bits&top != 0, carries&top != 0, overflows&top != 0}
+	return result, flags{known: result.known(), zero: result.bits == 0, negative: bits&top != 0, carry: carries&top != 0, overflow: overflows&top != 0}
 }
 
 // holds evaluates one of x86's sixteen condition codes. Parity is not modelled.

@@ -47,10 +47,13 @@ func (m *Machine) setRegister(in *x86.Inst, n, size uint8, v value) {
 }
 
 func (m *Machine) address(in *x86.Inst) value {
-	if in.Segment != 0 {
-		return unknown
-	}
 	v := constant(uint64(in.Disp))
+	if in.Segment != 0 {
+		if m.walker == nil {
+			return unknown
+		}
+		v.bits += m.walker.threadBlock()
+	}
 	if in.Base == x86.RIP {
 		v.bits += m.pc + uint64(in.Len)
 	} else if in.Base != x86.None {
@@ -93,7 +96,7 @@ func (m *Machine) pop() value {
 
 func (m *Machine) branchOn(code uint8, target uint64, out *outcome) {
 	out.flow, out.target = instruction.Branch, constant(target).cut(m.word)
-	out.taken, out.decided = m.flags.holds(code)
+	out.taken, out.decided = m.holds(code)
 }
 
 func (m *Machine) oneByte(in *x86.Inst, next uint64, out *outcome) {
@@ -225,7 +228,7 @@ func (m *Machine) escaped(in *x86.Inst, next uint64, out *outcome) bool {
 		m.branchOn(uint8(op), next+uint64(in.Imm), out)
 	case op&0xff0 == 0x140 && !in.Vex:
 		v := m.register(in, in.Reg, size)
-		if holds, known := m.flags.holds(uint8(op)); !known {
+		if holds, known := m.holds(uint8(op)); !known {
 			v.origins = unknown.origins
 		} else if holds {
 			v = m.operand(in, size)
@@ -233,7 +236,7 @@ func (m *Machine) escaped(in *x86.Inst, next uint64, out *outcome) bool {
 		m.setRegister(in, in.Reg, size, v)
 	case op&0xff0 == 0x190 && !in.Vex:
 		v := unknown
-		if holds, known := m.flags.holds(uint8(op)); known {
+		if holds, known := m.holds(uint8(op)); known {
 			v = constant(allOnesIf(holds) & 1)
 		}
 		m.setOperand(in, 1, v)

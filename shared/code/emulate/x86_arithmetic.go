@@ -50,15 +50,22 @@ func (m *Machine) arithmetic(kind uint8, a, b value, size uint8) (result value, 
 		result = bytewise(a.bits^b.bits, a, b, size)
 		m.watch(result, a, b)
 	case opAddCarry, opSubtractBorrow:
+		given := a
 		if !m.flags.known {
 			a.origins = unknown.origins
 		}
 		result, m.flags = sum(a, b, allOnesIf(m.flags.carry)&1, kind == opSubtractBorrow, size)
+		if kind == opSubtractBorrow && Origin(given.origins|b.origins)&probed != 0 {
+			m.walker.comparedProbe(result, given, b, size)
+		}
 		return result, true
 	default:
 		result, m.flags = sum(a, b, 0, kind != opAdd, size)
 		if kind != opCompare {
 			m.watch(result, a, b)
+		}
+		if m.walker != nil {
+			result = m.walker.summed(result, a, b, kind != opAdd, size)
 		}
 		return result, kind != opCompare
 	}
@@ -80,6 +87,9 @@ func (m *Machine) count(a value, down bool, size uint8) (result value) {
 	carry := m.flags.carry
 	result, m.flags = sum(a, constant(1), 0, down, size)
 	m.flags.carry = carry
+	if Origin(a.origins)&probed != 0 {
+		m.walker.comparedProbe(result, a, constant(1), size)
+	}
 	return result
 }
 
@@ -195,6 +205,9 @@ func (m *Machine) stringOperation(in *x86.Inst, op, size uint8) {
 	source, destination, counter := &m.general[x86.SI], &m.general[x86.DI], &m.general[x86.CX]
 	repeats := in.Prefix == 0xf2 || in.Prefix == 0xf3
 	if op == compare || repeats && !counter.known() {
+		if op == move || op == store {
+			m.lose(*destination)
+		}
 		*source, *destination, m.flags = unknown, unknown, flags{}
 		return
 	}

@@ -27,6 +27,11 @@ func (m *Image) loadELF(file *io.SectionReader) error {
 	section := func(name string) int {
 		return slices.IndexFunc(f.Sections, func(s elffile.Section) bool { return s.Name == name })
 	}
+	for _, name := range []string{".got.plt", ".got"} {
+		if at := section(name); at >= 0 && m.GOT == 0 { // a program that imports nothing does not declare it
+			m.GOT = f.Sections[at].Address
+		}
+	}
 	if at := section(".eh_frame"); at >= 0 {
 		m.readFrames(f.Sections[at].Address)
 	} else if frames, ok := f.Segment(elf.PT_GNU_EH_FRAME); ok {
@@ -47,12 +52,12 @@ func elfParts(f *elffile.File) []part {
 	for _, s := range f.Sections {
 		if s.Flags&elf.SHF_ALLOC != 0 && s.Flags&elf.SHF_TLS == 0 {
 			metadata := s.Type != elf.SHT_PROGBITS && s.Type != elf.SHT_NOBITS || isMetadata(s.Name)
-			sections = append(sections, part{Segment{Name: s.Name, Addr: s.Address, Size: s.MemorySize, Code: s.Flags&elf.SHF_EXECINSTR != 0, Metadata: metadata}, s.Extent})
+			sections = append(sections, part{Segment{Name: s.Name, Addr: s.Address, Size: s.MemorySize, Code: s.Flags&elf.SHF_EXECINSTR != 0, Writable: s.Flags&elf.SHF_WRITE != 0, Metadata: metadata}, s.Extent})
 		}
 	}
 	for _, s := range f.Segments {
 		if s.Type == elf.PT_LOAD {
-			segments = append(segments, part{Segment{Addr: s.Address, Size: s.MemorySize, Code: s.Flags&elf.PF_X != 0}, s.Extent})
+			segments = append(segments, part{Segment{Addr: s.Address, Size: s.MemorySize, Code: s.Flags&elf.PF_X != 0, Writable: s.Flags&elf.PF_W != 0}, s.Extent})
 		}
 	}
 	return sectionsOrSegments(sections, segments, f.Entry)

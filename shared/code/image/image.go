@@ -57,6 +57,7 @@ type Segment struct {
 	Offset     int64
 	Data       []byte
 	Code       bool
+	Writable   bool
 	// Metadata marks tables for the loader or the unwinder, and resources: not the program's own data.
 	Metadata bool
 }

@@ -48,12 +48,12 @@ func machOParts(image *macho.Image, entry uint64) []part {
 	var sections, segments []part
 	for _, s := range image.Sections {
 		if segment, name, _ := strings.Cut(s.Name, ","); segment != "__DWARF" {
-			sections = append(sections, part{Segment{Name: name, Addr: s.Address, Size: s.MemorySize, Code: s.HasInstructions(), Metadata: isMetadata(name)}, s.Extent})
+			sections = append(sections, part{Segment{Name: name, Addr: s.Address, Size: s.MemorySize, Code: s.HasInstructions(), Writable: segment == "__DATA", Metadata: isMetadata(name)}, s.Extent})
 		}
 	}
 	for _, s := range image.Segments {
 		if s.Size > 0 && s.Name != "__LINKEDIT" {
-			segments = append(segments, part{Segment{Addr: s.Address, Size: s.MemorySize, Code: s.Executable}, s.Extent})
+			segments = append(segments, part{Segment{Addr: s.Address, Size: s.MemorySize, Code: s.Executable, Writable: s.Name == "__DATA"}, s.Extent})
 		}
 	}
 	return sectionsOrSegments(sections, segments, entry)

@@ -33,7 +33,7 @@ func (m *Image) loadPE(file *io.SectionReader) error {
 		if s.Name == ".eh_frame" || s.Name == ".eh_fram" || !f.Is64 && s.Name == "/4" {
 			frames = uint64(s.RVA)
 		}
-		parts = append(parts, part{Segment{Name: s.Name, Addr: uint64(s.RVA), Size: size, Code: code, Metadata: !code && isMetadata(s.Name)}, s.Extent})
+		parts = append(parts, part{Segment{Name: s.Name, Addr: uint64(s.RVA), Size: size, Code: code, Writable: s.Writable(), Metadata: !code && isMetadata(s.Name)}, s.Extent})
 	}
 	m.mapSegments(file, parts)
 	for _, library := range slices.Concat(f.Imports, f.DelayImports) {

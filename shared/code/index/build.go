@@ -151,6 +151,8 @@ func (r *reader) noteFlow(f *Function, addr uint64, step *instruction.Step) {
 			r.noteCall(f, target)
 		} else if step.Flow == instruction.Call || step.Slot != 0 {
 			f.Indirect++
+		} else {
+			f.Jumps++
 		}
 	case step.Flow == instruction.Call || step.Target < f.Start || step.Target >= f.End:
 		r.noteCall(f, step.Target)

@@ -32,6 +32,8 @@ type Function struct {
 	Constants []uint64 `json:"k,omitempty"`
 	// Indirect counts the calls whose target is not known.
 	Indirect int `json:"x,omitempty"`
+	// Jumps counts the jumps to a computed address: switches, and calls from its tail.
+	Jumps int `json:"j,omitempty"`
 	// Partial marks a function with more to it than its lists show: it was not read to its end, a list is full, or it
 	// goes to an address where no code was found.
 	Partial bool             `json:"q,omitempty"`
@@ -195,4 +197,19 @@ func (p *Program) Own() []*Function {
 		p.own = slices.DeleteFunc(p.readingOrder(), func(f *Function) bool { return f.Library || f.Unread })
 	})
 	return p.own
+}
+
+// TablePointers returns the functions in the tables of pointers that f refers to.
+func (p *Program) TablePointers(f *Function) (pointers []uint64) {
+	const maxRows, maxGap = 256, 3
+	for _, ref := range f.Refs {
+		for row, gap := 0, 0; row < maxRows && gap < maxGap; row++ {
+			if target, ok := p.Pointer(ref + uint64(row*p.PointerSize())); ok && p.Starting(target) != nil {
+				pointers, gap = append(pointers, target), 0
+			} else {
+				gap++
+			}
+		}
+	}
+	return pointers
 }

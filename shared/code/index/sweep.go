@@ -41,6 +41,8 @@ type divider struct {
 	afterCalls []uint64
 	tables     map[uint64]uint64
 	lastTaken  uint64
+	// lastImm is the latest small constant, and cases the bound that the check at checkedAt put on a switch.
+	lastImm, cases, checkedAt uint64
 }
 
 // sweep returns how far it got.
@@ -120,6 +122,9 @@ func (d *divider) leaves(addr uint64, step *instruction.Step) bool {
 		if len(d.jumps) >= maxJumps {
 			break
 		}
+		if code := d.image.Slice(addr, 2); len(code) == 2 && (code[0] == 0x77 || code[0] == 0x0f && code[1] == 0x87) { // ja
+			d.cases, d.checkedAt = d.lastImm+1, addr
+		}
 		if step.Target != 0 {
 			d.jumps = append(d.jumps, jump{addr, step.Target, step.Flow == instruction.Branch})
 		} else if step.Ref != 0 && step.Slot == 0 {
@@ -127,6 +132,9 @@ func (d *divider) leaves(addr uint64, step *instruction.Step) bool {
 		} else if step.Slot == 0 && d.image.Arch == image.AMD64 {
 			d.readOffsets(addr, d.lastTaken)
 		}
+	}
+	if step.ImmSize != 0 {
+		d.lastImm = step.Imm
 	}
 	if step.Taken {
 		d.lastTaken = step.Ref
@@ -156,9 +164,18 @@ func NeverReturns(name string) bool {
 	return strings.HasPrefix(name, "runtime.panic") || strings.HasPrefix(name, "runtime.goPanic") || strings.HasPrefix(name, "runtime.morestack")
 }
 
+// rows bounds the table of a switch, which the next function's may follow at once.
+func (d *divider) rows(jump uint64) uint64 {
+	const near = 40
+	if jump-d.checkedAt < near {
+		return min(d.cases, maxTableCases)
+	}
+	return maxTableCases
+}
+
 func (d *divider) readTable(from, table uint64) {
 	at, size := table, uint64(d.image.PointerSize())
-	for ; at < table+maxTableCases*size && len(d.jumps) < maxJumps; at += size {
+	for ; at < table+d.rows(from)*size && len(d.jumps) < maxJumps; at += size {
 		target, ok := d.image.Pointer(at)
 		if !ok || !d.image.IsCode(target) || target-from+reach > 2*reach {
 			break
@@ -175,7 +192,7 @@ func (d *divider) readTable(from, table uint64) {
 
 // readOffsets reads a position-independent switch, whose table has the distance of each case from the table.
 func (d *divider) readOffsets(from, table uint64) {
-	for rows := d.image.Slice(table, 4*maxTableCases); len(rows) >= 4 && len(d.jumps) < maxJumps; rows = rows[4:] {
+	for rows := d.image.Slice(table, 4*int(d.rows(from))); len(rows) >= 4 && len(d.jumps) < maxJumps; rows = rows[4:] {
 		target := table + uint64(int32(binary.LittleEndian.Uint32(rows)))
 		if !d.image.IsCode(target) || target-from+reach > 2*reach {
 			return

@@ -59,6 +59,8 @@ type Step struct {
 	// Ref is an address in the image that the instruction reads or writes, or, if Taken, computes.
 	Ref   uint64
 	Taken bool
+	// Indexed says that a register is added to Ref, which is then only where a table starts.
+	Indexed bool
 	// Imm is a constant operand that is not an address, of ImmSize bytes.
 	Imm     uint64
 	ImmSize uint8

@@ -83,6 +83,7 @@ func (s *Scanner) memoryOperand(next uint64, step *Step) {
 	}
 	if s.mapped(ref) {
 		step.Ref, step.Taken = ref, in.Op == 0x8d
+		step.Indexed = in.Index != x86.None || in.Base != x86.None && in.Base != x86.RIP && !s.image.Movable
 	}
 }
 
@@ -145,7 +146,7 @@ func (s *Scanner) flow(next uint64, step *Step) bool {
 		}
 		if !in.Mem {
 			step.Slot = s.loadedFrom[in.RM]
-		} else if in.Index == x86.None {
+		} else if !step.Indexed {
 			step.Slot = step.Ref
 		}
 	case op == 0xc3, op == 0xc2:
@@ -187,7 +188,7 @@ func (s *Scanner) immediate(step *Step) {
 		value &= 1<<(8*in.ImmSize) - 1
 	}
 	if in.ImmSize >= 4 && !s.image.Movable && s.mapped(value-s.image.Base) {
-		step.Ref, step.Taken = value-s.image.Base, true
+		step.Ref, step.Taken, step.Indexed = value-s.image.Base, true, false
 		return
 	}
 	step.Imm, step.ImmSize = value, in.ImmSize
@@ -228,7 +229,7 @@ func (s *Scanner) markOneByte(step *Step) {
 		}
 	case op == 0x8b, op == 0x8d:
 		s.loadedFrom[in.Reg] = 0
-		if op == 0x8b && in.Index == x86.None {
+		if op == 0x8b && !step.Indexed {
 			s.loadedFrom[in.Reg] = step.Ref
 		}
 		if in.Segment == 0 && s.teb == int8(in.Reg) {

@@ -2,6 +2,7 @@
 package listing
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -12,17 +13,16 @@ import (
 
 	"tribunal/shared/code/apihash"
 	"tribunal/shared/code/deobfuscate"
-	"tribunal/shared/code/emulate"
 	"tribunal/shared/code/image"
 	"tribunal/shared/code/index"
 	"tribunal/shared/code/instruction"
+	"tribunal/shared/code/trace"
 	"tribunal/shared/text/lazy"
 	"tribunal/shared/text/printable"
 )
 
 const (
 	maxQuotedChars = 120
-	argumentSteps  = 1_000_000
 	maxBytes       = 1 << 20
 )
 
@@ -31,47 +31,32 @@ type Writer struct {
 	*index.Program
 	Hashes  []apihash.Resolved
 	Strings []deobfuscate.String
+	Trace   trace.Result
 }
 
 // Lines returns up to count lines from the first-th on, and how many the function has. Padding is left out.
 func (w Writer) Lines(f *index.Function, first, count int) (lines []string, total int) {
 	f = w.Read(f)
-	arguments := w.callArguments(f)
+	sites := w.sites(f)
+	jumps, labels := w.switchNotes(f)
 	previous := instruction.Next
 	instruction.New(w.Image).Each(f.Start, min(f.End, f.Start+maxBytes), func(addr uint64, step *instruction.Step) bool {
-		if step.Flow == instruction.Padding || step.Flow == instruction.Trap && previous >= instruction.Jump {
+		if labels[addr] == "" && (step.Flow == instruction.Padding || step.Flow == instruction.Trap && previous >= instruction.Jump) {
 			return true
 		}
 		previous = step.Flow
 		if total++; total > first && len(lines) < count {
 			line := image.Hex(addr) + " " + w.instruction(addr, step)
-			if comment := w.comment(f, step, arguments[addr]); comment != "" {
-				line += " ; " + comment
+			for _, comment := range []string{labels[addr], cmp.Or(jumps[addr], w.comment(f, step, sites[addr]))} {
+				if comment != "" {
+					line += " ; " + comment
+				}
 			}
 			lines = append(lines, line)
 		}
 		return true
 	})
 	return lines, total
-}
-
-// callArguments returns the arguments at each call. One that differs from one time to the next is not known.
-func (w Writer) callArguments(f *index.Function) map[uint64][]emulate.Argument {
-	bySite := map[uint64][]emulate.Argument{}
-	machine := emulate.New(w.Program)
-	machine.OnCall = func(site uint64, args []emulate.Argument) {
-		earlier, seen := bySite[site]
-		if !seen {
-			bySite[site] = args
-		}
-		for i := range earlier {
-			if i >= len(args) || args[i] != earlier[i] {
-				earlier[i] = emulate.Argument{}
-			}
-		}
-	}
-	machine.Explore(f, argumentSteps)
-	return bySite
 }
 
 // relative matches an address that a disassembler gives as a distance from its instruction.
@@ -88,7 +73,7 @@ func (w Writer) instruction(addr uint64, step *instruction.Step) string {
 	} else if string(code[:min(len(code), 3)]) == "\xf3\x0f\x1e" {
 		text = "endbr"
 	} else if in, err := x86asm.Decode(code, 8*w.PointerSize()); err == nil && in.Op != 0 && in.Len == len(code) {
-		text = strings.ReplaceAll(x86asm.IntelSyntax(in, addr, nil), "ptr ", "")
+		text = unsigned(strings.ReplaceAll(x86asm.IntelSyntax(in, addr, nil), "ptr ", ""), in)
 	}
 	if step.Ref != 0 && w.Base != 0 {
 		text = strings.Replace(text, image.Hex(w.Base+step.Ref), image.Hex(step.Ref), 1)
@@ -108,15 +93,41 @@ func (w Writer) instruction(addr uint64, step *instruction.Step) string {
 	})
 }
 
-func (w Writer) comment(f *index.Function, step *instruction.Step, args []emulate.Argument) string {
-	leaves := step.Flow == instruction.Call || step.Flow == instruction.Jump && (step.Slot != 0 || step.Target != 0 && step.Target-f.Start >= f.End-f.Start)
+var negativeOperand = lazy.Regexp(` -0x[0-9a-f]+$`)
+
+// unsigned writes a last operand that is a constant as the bits that the instruction works on, as hashes, masks and flags
+// are known. What is added or subtracted is left signed if it is small.
+func unsigned(text string, in x86asm.Inst) string {
+	const smallOffset = -0x10000
+	at := slices.IndexFunc(in.Args[:], func(arg x86asm.Arg) bool { _, ok := arg.(x86asm.Imm); return ok })
+	if at < 0 {
+		return text
+	}
+	n := int64(in.Args[at].(x86asm.Imm))
+	if (in.Op == x86asm.ADD || in.Op == x86asm.SUB || in.Op == x86asm.IMUL) && n > smallOffset {
+		return text
+	}
+	bits := in.DataSize
+	if register, ok := in.Args[0].(x86asm.Reg); ok && register <= x86asm.R15B || in.MemBytes == 1 {
+		bits = 8
+	} else if in.Op == x86asm.PUSH {
+		bits = in.Mode
+	}
+	return negativeOperand().ReplaceAllString(text, " "+image.Hex(uint64(n)<<(64-bits)>>(64-bits)))
+}
+
+func (w Writer) comment(f *index.Function, step *instruction.Step, call *site) string {
+	leaves := step.Flow == instruction.Call || step.Flow == instruction.Jump && step.Target-f.Start >= f.End-f.Start
 	switch {
 	case leaves:
-		return w.call(f, step, args)
+		return w.call(f, step, call)
 	case step.Mark&instruction.PEB != 0:
 		return "the PEB"
 	case step.Ref != 0:
 		note := w.describe(f, step.Ref)
+		if step.Indexed && note != "" {
+			note = "indexed from " + note
+		}
 		if w.Arch == image.ARM64 {
 			note = strings.TrimSpace(image.Hex(step.Ref) + " " + note)
 		}
@@ -127,53 +138,13 @@ func (w Writer) comment(f *index.Function, step *instruction.Step, args []emulat
 	return ""
 }
 
-func (w Writer) call(f *index.Function, step *instruction.Step, args []emulate.Argument) string {
-	name := w.Imports[step.Slot]
-	if callee := w.Containing(step.Target); callee != nil {
-		name = w.Name(callee)
-	} else if name == "" {
-		name = "indirect"
-	}
-	var written []string
-	for _, arg := range args {
-		written = append(written, w.argument(f, arg))
-	}
-	for len(written) > 0 && written[len(written)-1] == "?" {
-		written = written[:len(written)-1]
-	}
-	if len(written) == 0 {
-		return name
-	}
-	return name + "(" + strings.Join(written, ", ") + ")"
-}
-
-func (w Writer) argument(f *index.Function, arg emulate.Argument) string {
-	addr := arg.Value - w.Base
-	switch {
-	case arg.Text != "":
-		return quote(arg.Text)
-	case !arg.Known:
-		return "?"
-	case arg.Local:
-		return "buffer"
-	case w.Segment(addr) != nil && (slices.Contains(f.Refs, addr) || slices.Contains(f.Pointers, addr) || arg.Value > 0xffff):
-		if note := w.describe(f, addr); note != "" {
-			return note
-		}
-		return image.Hex(addr)
-	}
-	if note := w.constant(arg.Value); note != "" && arg.Value > 0xffffff {
-		return note
-	} else if arg.Value < 10 {
-		return strconv.FormatUint(arg.Value, 10)
-	}
-	return image.Hex(arg.Value)
-}
-
 // describe says what is at an address.
 func (w Writer) describe(f *index.Function, addr uint64) string {
 	if name := w.Imports[addr]; name != "" {
 		return name
+	}
+	if name := w.Trace.Slots[addr]; name != "" {
+		return "slot of " + name
 	}
 	if callee := w.Starting(addr); callee != nil {
 		return w.Name(callee)
@@ -195,16 +166,21 @@ func (w Writer) describe(f *index.Function, addr uint64) string {
 	}
 	if text == "" {
 		return ""
-	} else if isPointer {
-		return "&" + quote(text)
 	}
-	return quote(text)
+	note := quote(text)
+	if isPointer {
+		note = "&" + note
+	}
+	if w.Segment(addr).Writable {
+		note += " in the file" // the program may have changed it since
+	}
+	return note
 }
 
 // constant says what a number is a hash of, or what text it spells.
 func (w Writer) constant(value uint64) string {
 	for _, h := range w.Hashes {
-		if h.Hash == value {
+		if h.Hash == value || h.Hash == uint64(uint32(value)) && int64(value) == int64(int32(value)) {
 			return h.Algorithm + "(" + h.Name + ")"
 		}
 	}

@@ -35,7 +35,7 @@ func (s *session) evidenceTools() []agent.Tool {
 		})
 	}
 	for _, name := range own {
-		if tool, known := s.Tools.Get(name); known && len(s.targetsOf(tool)) > 0 {
+		if tool, known := s.Tools.Get(name); known && len(s.targetsOf(tool)) > 0 && s.isSetUp(tool) {
 			offered = append(offered, agent.Tool{
 				ToolSpec: model.ToolSpec{Name: name, Description: tool.Description, Schema: s.schemaOf(tool)},
 				Run: func(ctx context.Context, call agent.ToolCall) (agent.ToolReply, error) {
@@ -45,6 +45,13 @@ func (s *session) evidenceTools() []agent.Tool {
 		}
 	}
 	return offered
+}
+
+// isSetUp goes by the tool's own word, and by what the pack found.
+func (s *session) isSetUp(tool tools.Tool) bool {
+	return tool.IsSetUp(s.Home) && !slices.ContainsFunc(s.Ledger.Entries(), func(entry ledger.Entry) bool {
+		return entry.Tool == tool.Name && entry.Agent == ledger.Pipeline && entry.Status == tools.StatusUnavailable
+	})
 }
 
 // targetsOf lists the files that a tool can read, the sample first.

@@ -40,7 +40,7 @@ type decodeOutput struct {
 
 func decodeTool() tools.Tool {
 	return tools.New(tools.Spec{
-		Name: "decode_text", Version: "2", Uses: []tools.Source{tools.SandboxReport},
+		Name: "decode_text", Version: "3", Uses: []tools.Source{tools.SandboxReport},
 		Description: "Decodes text of the sample, or a range of it, and lists the indicators and commands in the result.",
 	}, decodeText)
 }
@@ -54,10 +54,11 @@ func decodeText(ctx context.Context, file *tools.File, args decodeArgs) (out dec
 		out.Read = coverage.Span{Offset: int64(args.Offset), Bytes: int64(len(data))}
 	}
 	var applied []string
+	var isOwnKey bool
 	if len(args.Steps) == 0 {
 		data, applied, err = guessSteps(data)
 	} else {
-		data, applied, err = applySteps(ctx, file, data, args.Steps)
+		data, applied, isOwnKey, err = applySteps(ctx, file, data, args.Steps)
 	}
 	if err != nil {
 		return out, err
@@ -86,6 +87,9 @@ func decodeText(ctx context.Context, file *tools.File, args decodeArgs) (out dec
 	indicators, _ := found.indicators.sorted()
 	out.Indicators, _ = forFacts(indicators)
 	out.Traits = slices.Concat(found.commands.Traits(), found.passages.traits())
+	if isOwnKey {
+		out.MarkSupplied("key", "the step xor with no key finds one from the data")
+	}
 	return out, err
 }
 
@@ -141,9 +145,10 @@ func guessSteps(data []byte) (decoded []byte, applied []string, err error) {
 	return data, applied, nil
 }
 
-func applySteps(ctx context.Context, file *tools.File, data []byte, steps []string) (decoded []byte, applied []string, err error) {
+// applySteps also reports whether a key was the agent's own choice.
+func applySteps(ctx context.Context, file *tools.File, data []byte, steps []string) (decoded []byte, applied []string, isOwnKey bool, err error) {
 	if len(steps) > maxSteps {
-		return nil, nil, tools.BadArgs("give at most %d steps", maxSteps)
+		return nil, nil, false, tools.BadArgs("give at most %d steps", maxSteps)
 	}
 	layers, xored := text.Layers(), false
 	for i, step := range steps {
@@ -151,25 +156,48 @@ func applySteps(ctx context.Context, file *tools.File, data []byte, steps []stri
 		switch at := slices.IndexFunc(layers, func(l text.Layer) bool { return l.Name == name }); {
 		case at >= 0:
 			if data, err = layers[at].Remove(data); err != nil {
-				return nil, nil, tools.BadArgs("step %d (%s) failed: %v", i+1, name, err)
+				return nil, nil, false, tools.BadArgs("step %d (%s) failed: %v", i+1, name, err)
 			}
 		case name != "xor":
-			return nil, nil, tools.BadArgs("step %d is none of base64, hex, url, gzip, zlib, deflate, powershell, utf16, reverse, xor and xor:HEXKEY", i+1)
+			return nil, nil, false, tools.BadArgs("step %d is none of base64, hex, url, gzip, zlib, deflate, powershell, utf16, reverse, xor and xor:HEXKEY", i+1)
 		case xored:
-			return nil, nil, tools.BadArgs("only one step may be xor")
+			return nil, nil, false, tools.BadArgs("only one step may be xor")
 		case keyDigits == "":
 			key := text.GuessXORKey(data)
 			data, name, xored = text.XOR(data, []byte{key}), fmt.Sprintf("xor with the guessed key %#02x", key), true
 		default:
 			key, err := xorKey(ctx, file, keyDigits)
 			if err != nil {
-				return nil, nil, err
+				return nil, nil, false, err
 			}
+			isOwnKey = !isFilesKey(ctx, file, data, key)
 			data, xored = text.XOR(data, key), true
 		}
 		applied = append(applied, name)
 	}
-	return data, applied, nil
+	return data, applied, isOwnKey, nil
+}
+
+// isFilesKey reports whether the data gives the key away, or the sample holds it and that is not by chance.
+func isFilesKey(ctx context.Context, file *tools.File, data, key []byte) bool {
+	// smallFile is the size up to which a file holds few of the possible keys of three bytes.
+	const smallFile = 1 << 20
+	switch {
+	case len(key) > maxFreeKeyBytes: // which xorKey has found
+		return true
+	case len(key) == 1:
+		return key[0] == text.GuessXORKey(data)
+	case len(key) == 2 || len(key) == 3 && file.Size > smallFile:
+		return false
+	}
+	origin, err := keyOrigin(ctx, file, key)
+	return err == nil && origin != ""
+}
+
+func keyOrigin(ctx context.Context, file *tools.File, key []byte) (string, error) {
+	written := hex.EncodeToString(key)
+	needles := slices.Concat(textNeedles(string(key)), textNeedles(written), textNeedles(strings.ToUpper(written)))
+	return originOf(ctx, file, needles, string(key))
 }
 
 func xorKey(ctx context.Context, file *tools.File, digits string) ([]byte, error) {
@@ -180,9 +208,7 @@ func xorKey(ctx context.Context, file *tools.File, digits string) ([]byte, error
 	if len(key) <= maxFreeKeyBytes {
 		return key, nil
 	}
-	written := hex.EncodeToString(key)
-	needles := slices.Concat(textNeedles(string(key)), textNeedles(written), textNeedles(strings.ToUpper(written)))
-	origin, err := originOf(ctx, file, needles, string(key))
+	origin, err := keyOrigin(ctx, file, key)
 	if err == nil && origin == "" {
 		err = tools.BadArgs("an xor key of more than %d bytes must itself be in the file or a sandbox command line", maxFreeKeyBytes)
 	}

@@ -118,3 +118,41 @@ func FindFunction(file *tools.File, wanted string) (start, base uint64, err erro
 	}
 	return f.Start, p.Base, nil
 }
+
+// Reference is an argument that is an address in any form that the code tools take.
+type Reference = reference
+
+// Location is where the file holds what is at an address, and how many Bytes of its section follow.
+type Location struct {
+	Addr          uint64
+	Offset, Bytes int64
+}
+
+// Locate finds an address of a program in its file.
+func Locate(file *tools.File, wanted Reference) (Location, error) {
+	m, err := loadImage(file)
+	if err != nil {
+		return Location{}, tools.BadArgs("only a program with machine code has addresses; give offset")
+	}
+	addr, isAddress, err := wanted.address(&index.Program{Image: m})
+	switch {
+	case err != nil:
+		return Location{}, err
+	case !isAddress:
+		return Location{}, tools.BadArgs("address must be an address such as 0x4020, a virtual address, or sub_1a40")
+	case len(m.Bytes(addr)) == 0:
+		return Location{}, tools.BadArgs("the file has no bytes at that address: they are zero until the program runs")
+	}
+	s := m.Segment(addr)
+	return Location{addr, s.Offset + int64(addr-s.Addr), int64(len(m.Bytes(addr)))}, nil
+}
+
+// AlsoAddress reports whether an offset, read as an address, would be another place in the program.
+func AlsoAddress(file *tools.File, offset int64) (addr uint64, isAlso bool) {
+	m, err := loadImage(file)
+	if err != nil {
+		return 0, false
+	}
+	s := m.Segment(uint64(offset))
+	return uint64(offset), s != nil && int64(s.Addr) != s.Offset && offset > 0
+}

@@ -40,8 +40,8 @@ type signEntry struct {
 
 func antiAnalysisScan() tools.Tool {
 	return tools.New(tools.Spec{
-		Name: "anti_analysis_scan", Version: "2",
-		Description: "Signs that the file looks for debuggers, analysis tools, virtual machines or sandboxes, in strings, imports and code.",
+		Name: "anti_analysis_scan", Version: "3",
+		Description: "Signs that the file looks for debuggers, analysis tools, virtual machines or sandboxes, in strings, imports and code, with checks of processors, memory and date, and long sleeps.",
 	}, runAntiAnalysisScan)
 }
 
@@ -76,7 +76,7 @@ func runAntiAnalysisScan(ctx context.Context, file *tools.File, _ tools.NoArgs) 
 		var err error
 		if r, err = loadRecovered(file, loadProgram); err == nil {
 			s.readCode(r)
-			ranges, note = outsideCode(r.Image, file.Size), bounded(r.Program)
+			ranges, note = outsideCode(r.Image, file.Size), r.unfinished()+bounded(r.Program)
 		} else if !isNotApplicable(err) {
 			return s.evasionOutput, err
 		} else if checkReadable(file) != nil {
@@ -106,7 +106,12 @@ func runAntiAnalysisScan(ctx context.Context, file *tools.File, _ tools.NoArgs) 
 		note += fmt.Sprintf(" Names were sought in the first %d MB of data.", maxEvasionBytes>>20)
 	}
 	s.Traits = append(s.traits.list, s.manyNames()...)
-	if s.Summary = "No sign of checks for debuggers, virtual machines or sandboxes."; len(s.Signs) > 0 {
+	s.Summary = "No name of a debugger, analysis tool, virtual machine or sandbox was found."
+	if r != nil {
+		s.Summary += " Nor was code that reads the PEB, cpuid or the cycle counter, compares processors, memory or the date with a constant, or sleeps long." +
+			" Other checks would not show."
+	}
+	if len(s.Signs) > 0 {
 		s.Summary = plural.Count(len(s.Signs), "sign") + " of possible checks against analysis. Ordinary programs have some of these too."
 	}
 	s.Summary += note
@@ -115,7 +120,7 @@ func runAntiAnalysisScan(ctx context.Context, file *tools.File, _ tools.NoArgs) 
 
 // readCode notes what the program's own functions do, import and hide. Its runtime's are no evidence.
 func (s *evasionScan) readCode(r *recovered) {
-	for _, sign := range evasion.InCode(r.Program) {
+	for _, sign := range slices.Concat(evasion.InCode(r.Program), r.trace.Signs) {
 		s.add(sign, "code", image.Hex(sign.Addr))
 	}
 	for _, f := range r.Own() {
@@ -127,8 +132,15 @@ func (s *evasionScan) readCode(r *recovered) {
 	}
 	for _, h := range r.hashes {
 		s.names.InText(h.Name, true, func(sign evasion.Sign, _ int) {
-			sign.Function = h.Function
-			s.add(sign, "hidden", image.Hex(h.Addr))
+			calls := r.callsOf(h.Name)
+			for _, call := range calls {
+				sign.Function = call.Function
+				s.add(sign, "hidden", image.Hex(call.Site))
+			}
+			if len(calls) == 0 {
+				sign.Function = h.Function
+				s.add(sign, "hidden", image.Hex(h.Addr))
+			}
 		})
 	}
 	for _, decoded := range r.strings {

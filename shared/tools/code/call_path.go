@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"tribunal/shared/code/apihash"
 	"tribunal/shared/code/image"
 	"tribunal/shared/code/index"
+	"tribunal/shared/code/trace"
 	"tribunal/shared/text/plural"
 	"tribunal/shared/tools"
 )
@@ -20,7 +22,7 @@ type pathArgs struct {
 type pathOutput struct {
 	tools.Facts
 	Reaches bool `json:"reaches"`
-	// Certain says that the path is all direct calls, or that with no path, no call went unfollowed.
+	// Certain says that each call on the path was seen, or that with no path, no call went unfollowed.
 	Certain bool  `json:"certain"`
 	Path    []hop `json:"path,omitempty"`
 	// Unfollowed lists some of the reachable functions whose calls are not all known.
@@ -36,7 +38,7 @@ type hop struct {
 
 func callPath() tools.Tool {
 	return tools.New(tools.Spec{
-		Name: "call_path", Version: "2", FileTypes: programTypes,
+		Name: "call_path", Version: "3", FileTypes: programTypes,
 		Description: "A chain of calls from one function to another or to an API, or that there is none, and how certain that is.",
 	}, withIL(runCallPath, (*assembly).callPath, mergePaths))
 }
@@ -62,7 +64,7 @@ func runCallPath(_ context.Context, file *tools.File, args pathArgs) (out pathOu
 	start := image.Hex(from.Start)
 	if out.Path, _ = search.run(from, false); out.Path != nil {
 		out.Reaches, out.Certain = true, true
-		out.Summary = fmt.Sprintf("%s reaches %s by %s.", start, out.Path[len(out.Path)-1].Name, plural.Count(len(out.Path)-1, "direct call"))
+		out.Summary = fmt.Sprintf("%s reaches %s by %s.", start, out.Path[len(out.Path)-1].Name, plural.Count(len(out.Path)-1, "call"))
 		return out, nil
 	}
 	var reached []*index.Function
@@ -72,7 +74,7 @@ func runCallPath(_ context.Context, file *tools.File, args pathArgs) (out pathOu
 			start, out.Path[len(out.Path)-1].Name)
 		return out, nil
 	}
-	unfollowed := slices.DeleteFunc(slices.Clone(reached), func(f *index.Function) bool { return f.Indirect == 0 && !f.Unread && !f.Partial })
+	unfollowed := slices.DeleteFunc(slices.Clone(reached), search.isFollowed)
 	for _, f := range unfollowed[:min(len(unfollowed), maxListed)] {
 		out.Unfollowed = append(out.Unfollowed, image.Hex(f.Start))
 	}
@@ -133,7 +135,7 @@ func (s pathSearch) run(from *index.Function, loosely bool) (path []hop, reached
 			}
 		}
 		if follow(f.Calls, "call"); loosely {
-			follow(slices.Concat(f.Pointers, s.tablePointers(f)), "function pointer")
+			follow(slices.Concat(f.Pointers, s.TablePointers(f)), "function pointer")
 		}
 	}
 	return nil, reached
@@ -146,35 +148,35 @@ func (s pathSearch) usesAPI(f *index.Function, loosely bool) (hop, bool) {
 		}
 		return hop{}, false
 	}
-	if last, ok := find(f.Imports, "import"); ok || !loosely || s.goal != nil {
+	if last, ok := find(f.Imports, "import"); ok {
+		return last, true
+	}
+	if last, ok := find(s.calledIn[f.Start], "resolved call"); ok || !loosely || s.goal != nil {
 		return last, ok
 	}
-	if last, ok := find(s.hiddenIn[f.Start], "hashed or encoded name"); ok {
+	// Where the calls of an API are known, a function that only names it is no path to it.
+	if slices.ContainsFunc(s.trace.Calls, func(call trace.Call) bool { return sameAPI(call.Name, s.api) }) {
+		return hop{}, false
+	}
+	if last, ok := find(s.usedIn(f.Start), "hashed or encoded name, with no call seen"); ok {
 		return last, true
 	}
 	return find(s.Strings(f), "name in a string")
 }
 
+// isFollowed reports whether every call and jump of f is known.
+func (s pathSearch) isFollowed(f *index.Function) bool {
+	return f.Indirect == 0 && !f.Unread && !f.Partial && (f.Jumps == 0 || f.Jumps == len(s.Switches(f)))
+}
+
 func (s pathSearch) apiExists() bool {
+	if slices.ContainsFunc(s.hashes, func(h apihash.Resolved) bool { return sameAPI(h.Name, s.api) }) {
+		return true
+	}
 	for i := range s.Functions {
 		if _, uses := s.usesAPI(&s.Functions[i], true); uses || sameAPI(s.Functions[i].Thunk, s.api) {
 			return true
 		}
 	}
 	return false
-}
-
-// tablePointers returns the functions in the tables of pointers that f refers to.
-func (r *recovered) tablePointers(f *index.Function) (pointers []uint64) {
-	const maxRows, maxGap = 256, 3
-	for _, ref := range f.Refs {
-		for row, gap := 0, 0; row < maxRows && gap < maxGap; row++ {
-			if target, ok := r.Pointer(ref + uint64(row*r.PointerSize())); ok && r.Starting(target) != nil {
-				pointers, gap = append(pointers, target), 0
-			} else {
-				gap++
-			}
-		}
-	}
-	return pointers
 }

@@ -6,7 +6,7 @@ import "tribunal/shared/tools"
 // Tools lists this family's tools.
 func Tools() []tools.Tool {
 	return []tools.Tool{
-		apiCapability(), functionIndex(), resolveAPIHashes(), decodeStringBlobs(), findCryptoConstants(), antiAnalysisScan(),
-		readFunction(), xrefs(), callPath(), decodeBytes(),
+		apiCapability(), functionIndex(), resolveAPIHashes(), decodeStringBlobs(), findCryptoConstants(), antiAnalysisScan(), extractConfig(),
+		readFunction(), xrefs(), callPath(), decodeBytes(), runDecoder(),
 	}
 }

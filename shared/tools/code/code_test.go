@@ -73,7 +73,7 @@ func TestIndexRanksAndIsStored(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer reopened.Close()
-	if kept, _ := filepath.Glob(filepath.Join(file.Derived, "*code-index-1.json")); len(kept) != 1 {
+	if kept, _ := filepath.Glob(filepath.Join(file.Derived, "*code-index-2.json")); len(kept) != 1 {
 		t.Errorf("stored indexes: %v", kept)
 	}
 	if again := tooltest.Run[indexOutput](t, functionIndex(), reopened, ""); fmt.Sprint(again) != fmt.Sprint(out) {
@@ -86,7 +86,7 @@ func TestReadFunctionTakesEveryFormOfAddress(t *testing.T) {
 	for _, form := range []string{`"0x401100"`, `"0X401105"`, `"sub_401100"`, `"401100h"`, `"offset:0x200"`, `"va:0x401100"`, `4198656`} {
 		out := tooltest.Run[readOutput](t, readFunction(), file, `{"function":`+form+`}`)
 		listing := strings.Join(out.Lines, "\n")
-		if out.Function != "0x401100" || !strings.Contains(listing, `sub_401200(xor:"`+hiddenURL+`", 0x21)`) || !strings.Contains(listing, `; "an ordinary message"`) {
+		if out.Function != "0x401100" || !strings.Contains(listing, `sub_401200(xor:"`+hiddenURL+`", 0x21)`) || !strings.Contains(listing, `; "an ordinary message" in the file`) {
 			t.Errorf("%s: %s\n%s", form, out.Function, listing)
 		}
 	}
@@ -244,6 +244,7 @@ func TestBadArgumentsAreRefused(t *testing.T) {
 	for args, tool := range map[string]tools.Tool{
 		`{"function":"0x999999"}`: readFunction(), `{"function":"nowhere"}`: readFunction(), `{"function":"0x402000"}`: readFunction(),
 		`{"function":""}`: readFunction(), `{"function":"entry","page":2}`: readFunction(), `{"page":-1}`: functionIndex(),
+		`{"address":"0x402000","arguments":["data"]}`: runDecoder(), `{"address":"0x402000","function":"entry","arguments":["key"]}`: runDecoder(),
 		`{"to":"a"}`: xrefs(), `{"from":"entry","to":""}`: callPath(),
 		`{"address":"0x402000","scheme":"rot13"}`:                              decodeBytes(),
 		`{"address":"0x402000","scheme":"xor"}`:                                decodeBytes(),
@@ -262,7 +263,8 @@ func TestBadArgumentsAreRefused(t *testing.T) {
 func runAll(t *testing.T, fileType string, data []byte) {
 	file := tooltest.File(t, fileType, data)
 	args := map[string]string{"api_capability": `{"resolved":true}`, "read_function": `{"function":"entry"}`, "xrefs": `{"to":"entry"}`,
-		"call_path": `{"from":"entry","to":"connect"}`, "decode_bytes": `{"address":"offset:0x400","scheme":"rc4","key":"01"}`}
+		"call_path": `{"from":"entry","to":"connect"}`, "decode_bytes": `{"address":"offset:0x400","scheme":"rc4","key":"01"}`,
+		"run_decoder": `{"address":"offset:0x1100"}`}
 	for _, tool := range Tools() {
 		_, _ = tool.Run(t.Context(), file, json.RawMessage(args[tool.Name]))
 	}
@@ -298,7 +300,7 @@ func FuzzTools(f *testing.F) {
 	})
 }
 
-var packSteps = []tools.Tool{apiCapability(), functionIndex(), resolveAPIHashes(), decodeStringBlobs(), findCryptoConstants(), antiAnalysisScan()}
+var packSteps = []tools.Tool{apiCapability(), functionIndex(), resolveAPIHashes(), decodeStringBlobs(), findCryptoConstants(), antiAnalysisScan(), extractConfig()}
 
 // runSteps runs this family's pack steps, with nothing stored beforehand.
 func runSteps(t testing.TB, fileType string, data []byte) *tools.File {

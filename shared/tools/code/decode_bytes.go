@@ -3,6 +3,7 @@ package code
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"encoding/hex"
 	"fmt"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"tribunal/shared/code/deobfuscate"
 	"tribunal/shared/code/image"
+	"tribunal/shared/code/index"
 	"tribunal/shared/detect"
 	"tribunal/shared/text/printable"
 	"tribunal/shared/tools"
@@ -19,8 +21,7 @@ const (
 	maxDecodeBytes = 64 << 10
 	defaultLength  = 256
 	maxHexBytes    = 256
-	// freeKeyBytes is the longest key that need not be in the file. A longer one could spell any text, and pass it off
-	// as evidence.
+	// freeKeyBytes is the longest key that need not be in the file, and of which a file holds almost any by chance.
 	freeKeyBytes = 4
 )
 
@@ -41,8 +42,8 @@ type decodeOutput struct {
 
 func decodeBytes() tools.Tool {
 	return tools.New(tools.Spec{
-		Name: "decode_bytes", Version: "2", FileTypes: programTypes,
-		Description: "Decodes the bytes at an address with a scheme and key that you read from the code.",
+		Name: "decode_bytes", Version: "3", FileTypes: programTypes,
+		Description: "Decodes the bytes at an address with a scheme and key that you read from the code. Under a key that the program is not seen to hold, the result is no evidence.",
 	}, runDecodeBytes)
 }
 
@@ -87,7 +88,46 @@ func runDecodeBytes(_ context.Context, file *tools.File, args decodeArgs) (out d
 	if out.Summary = fmt.Sprintf("The bytes at %s do not decode to text that way.", out.Address); out.Text != "" {
 		out.Summary = fmt.Sprintf("The bytes at %s decode to %d printable characters.", out.Address, len(plain))
 	}
+	if len(cipher.Key) > 0 && !r.usesKey(cipher, addr, string(args.Key)) {
+		out.MarkSupplied("key", "run_decoder runs the program's own code")
+	}
 	return out, nil
+}
+
+// usesKey reports whether a key is the program's and not merely the agent's. It is if the code was seen to use it, if the
+// code near the address refers to it or holds it as constants, or if it is too long to be in the file by chance.
+func (r *recovered) usesKey(cipher deobfuscate.Cipher, addr uint64, written string) bool {
+	key := cipher.Key
+	if slices.ContainsFunc(r.strings, func(s deobfuscate.String) bool {
+		return bytes.Equal(s.Key, key) && (s.Step == cipher.Step || s.Scheme != deobfuscate.RollingXor)
+	}) {
+		return true
+	}
+	if len(key) > freeKeyBytes && r.holds(key) {
+		return true
+	}
+	near := r.withCallees(r.referringTo(addr))
+	if strings.HasPrefix(written, "at:") && slices.ContainsFunc(near, func(f *index.Function) bool {
+		return slices.ContainsFunc(f.Refs, func(ref uint64) bool { return ref != addr && bytes.HasPrefix(r.Bytes(ref), key) })
+	}) {
+		return true
+	}
+	constants := r.constantsIn(near)
+	if strings.Contains(cipher.Scheme, deobfuscate.RollingXor) && cipher.Step != 1 && !constants[uint64(cipher.Step)] {
+		return false
+	}
+	for piece := range slices.Chunk(key, freeKeyBytes) {
+		var word [8]byte
+		copy(word[:], piece)
+		if !constants[binary.LittleEndian.Uint64(word[:])] {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *recovered) holds(data []byte) bool {
+	return slices.ContainsFunc(r.Segments, func(s image.Segment) bool { return bytes.Contains(s.Data, data) })
 }
 
 func (r *recovered) encodedBytes(args decodeArgs) (addr uint64, data []byte, err error) {
@@ -136,13 +176,10 @@ func (r *recovered) readKey(written string) ([]byte, error) {
 // holdsKey reports whether the key is in the file, whole or in pieces of four bytes as immediates hold it, or is one
 // that the code was seen to use.
 func (r *recovered) holdsKey(key []byte) bool {
-	holds := func(piece []byte) bool {
-		return slices.ContainsFunc(r.Segments, func(s image.Segment) bool { return bytes.Contains(s.Data, piece) })
-	}
 	const mostPieces = 8
 	inPieces := len(key) <= mostPieces*freeKeyBytes
 	for at := 0; at < len(key) && inPieces; at += freeKeyBytes {
-		inPieces = holds(key[min(at, len(key)-freeKeyBytes):][:freeKeyBytes])
+		inPieces = r.holds(key[min(at, len(key)-freeKeyBytes):][:freeKeyBytes])
 	}
-	return inPieces || holds(key) || slices.ContainsFunc(r.strings, func(s deobfuscate.String) bool { return bytes.Equal(s.Key, key) })
+	return inPieces || r.holds(key) || slices.ContainsFunc(r.strings, func(s deobfuscate.String) bool { return bytes.Equal(s.Key, key) })
 }

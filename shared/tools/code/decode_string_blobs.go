@@ -45,7 +45,7 @@ type stringEntry struct {
 
 func decodeStringBlobs() tools.Tool {
 	return tools.New(tools.Spec{
-		Name: "decode_string_blobs", Version: "2", FileTypes: programTypes,
+		Name: "decode_string_blobs", Version: "3", FileTypes: programTypes,
 		Description: "Strings that the program builds on the stack or decodes (XOR, addition, base64, RC4), with scheme, key, address and function.",
 	}, withIL(runDecodeStringBlobs, (*assembly).decodeStrings, mergeStrings))
 }

@@ -20,6 +20,7 @@ const (
 	functionsPerPage = 400
 	topFunctions     = 5
 	maxListed        = 16
+	maxListedCalls   = 64
 )
 
 type indexArgs struct {
@@ -52,14 +53,18 @@ type functionLinks struct {
 	Callees []string `json:"callees,omitempty"`
 	Imports []string `json:"imports,omitempty"`
 	Strings []string `json:"strings,omitempty"`
-	// Hidden are the API names and strings that were recovered from it.
+	// CallsResolved are the APIs that it calls by an address that the program looked up. Resolves are those whose hash it
+	// holds or reads, which it need not call.
+	CallsResolved []string `json:"calls_resolved,omitempty"`
+	Resolves      []string `json:"resolves,omitempty"`
+	// Hidden are the strings that were recovered from it.
 	Hidden []string `json:"hidden,omitempty"`
 }
 
 func functionIndex() tools.Tool {
 	return tools.New(tools.Spec{
-		Name: "function_index", Version: "2", FileTypes: programTypes,
-		Description: "The program's functions, ranked by interest, with callers, callees, imports and strings. Library code is marked.",
+		Name: "function_index", Version: "3", FileTypes: programTypes,
+		Description: "The program's functions, ranked by interest, with callers, callees, imports, resolved APIs and strings. Library code is marked.",
 	}, withIL(runFunctionIndex, (*assembly).functionIndex, mergeIndexes))
 }
 
@@ -186,7 +191,8 @@ func notes(f *index.Function) []string {
 func (r *recovered) links(f *index.Function) functionLinks {
 	links := functionLinks{
 		Library: f.Library, Callees: hexes(f.Calls, maxListed), Imports: few(r.APIs(f), maxListed),
-		Strings: few(r.Strings(f), maxListed/2), Hidden: few(r.hiddenIn[f.Start], maxListed),
+		Strings: few(r.Strings(f), maxListed/2), Hidden: few(r.decodedIn[f.Start], maxListed),
+		CallsResolved: few(r.calledIn[f.Start], maxListedCalls), Resolves: few(r.resolvedIn[f.Start], maxListed),
 	}
 	callers := r.Callers(f)
 	for _, caller := range callers[:min(len(callers), maxListed)] {
@@ -198,7 +204,7 @@ func (r *recovered) links(f *index.Function) functionLinks {
 // highlights are the few names and strings that say most about a function.
 func (r *recovered) highlights(f *index.Function) []string {
 	apis, texts := r.APIs(f), r.Strings(f)
-	values := slices.Concat(r.hiddenIn[f.Start],
+	values := slices.Concat(r.usedIn(f.Start),
 		slices.DeleteFunc(slices.Clone(apis), func(name string) bool { return !r.notableAPI(name) }),
 		slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return !notableText(text) }))
 	if len(values) == 0 {

@@ -26,7 +26,7 @@ func checkReadable(file *tools.File) error {
 
 // loadProgram returns the program as far as the pack reads it.
 func loadProgram(file *tools.File) (*index.Program, error) {
-	return indexed(file, "code-index-1", index.PackBudget)
+	return indexed(file, "code-index-2", index.PackBudget)
 }
 
 // loadWholeProgram also reads the code that the pack's bound left out, for questions about the whole.
@@ -35,7 +35,7 @@ func loadWholeProgram(file *tools.File) (*index.Program, error) {
 	if err != nil || p.UnreadBytes == 0 {
 		return p, err
 	}
-	return indexed(file, "code-index-whole-1", index.FullBudget)
+	return indexed(file, "code-index-whole-2", index.FullBudget)
 }
 
 func indexed(file *tools.File, key string, budget uint64) (*index.Program, error) {

@@ -29,8 +29,8 @@ type readOutput struct {
 
 func readFunction() tools.Tool {
 	return tools.New(tools.Spec{
-		Name: "read_function", Version: "2", FileTypes: programTypes,
-		Description: "One function's disassembly, annotated with imports, resolved hashes, plain and decoded strings, and known call arguments.",
+		Name: "read_function", Version: "3", FileTypes: programTypes,
+		Description: "One function's disassembly, annotated with callees (imported or resolved), hashes, strings, switch cases and known call arguments.",
 	}, withIL(runReadFunction, (*assembly).readFunction, mergeListings))
 }
 
@@ -49,7 +49,7 @@ func runReadFunction(_ context.Context, file *tools.File, args readArgs) (readOu
 		return readOutput{}, err
 	}
 	out, page := readOutput{Function: image.Hex(f.Start), Name: r.Name(f), functionLinks: r.links(r.Read(f))}, cmp.Or(args.Page, 1)
-	lines, total := listing.Writer{Program: r.Program, Hashes: r.hashes, Strings: r.strings}.Lines(f, (page-1)*linesPerPage, linesPerPage)
+	lines, total := listing.Writer{Program: r.Program, Hashes: r.hashes, Strings: r.strings, Trace: r.trace}.Lines(f, (page-1)*linesPerPage, linesPerPage)
 	out.Lines, out.Pages = lines, max(1, (total+linesPerPage-1)/linesPerPage)
 	if page < 1 || page > out.Pages {
 		return out, tools.BadArgs("page must be from 1 to %d", out.Pages)

@@ -3,12 +3,14 @@ package code
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"tribunal/shared/code/image"
 	"tribunal/shared/code/index"
 	"tribunal/shared/code/instruction"
+	"tribunal/shared/text/distinct"
 	"tribunal/shared/text/plural"
 	"tribunal/shared/tools"
 )
@@ -29,14 +31,15 @@ type xref struct {
 	Name     string `json:"name"`
 	Library  bool   `json:"library,omitempty"`
 	At       string `json:"at,omitempty"`
-	// Kind is "call", "pointer", "import", "data", "string", "hash" or "decoded string".
+	// Kind is "call", "pointer", "import", "data", "string" or "decoded string". For an API that the program looks up, it
+	// is "resolved call" where the API is called, and "hash" where it is only resolved.
 	Kind  string `json:"kind"`
 	Value string `json:"value"`
 }
 
 func xrefs() tools.Tool {
 	return tools.New(tools.Spec{
-		Name: "xrefs", Version: "2", FileTypes: programTypes,
+		Name: "xrefs", Version: "3", FileTypes: programTypes,
 		Description: "The places in code that call or refer to a function, an API (imported or hashed), an address or a string.",
 	}, withIL(runXrefs, (*assembly).xrefs, mergeXrefs))
 }
@@ -47,6 +50,8 @@ type crossReferences struct {
 	scanner *instruction.Scanner
 	found   []xref
 	total   int
+	// sought says what was looked for, in the program's own terms.
+	sought string
 }
 
 func runXrefs(_ context.Context, file *tools.File, args xrefsArgs) (out xrefsOutput, err error) {
@@ -70,7 +75,8 @@ func runXrefs(_ context.Context, file *tools.File, args xrefsArgs) (out xrefsOut
 		}
 	}
 	out.References = x.found
-	if out.Summary = "No code refers to it directly. A computed address would not show."; x.total > 0 {
+	out.Summary = "No code was seen to refer to " + x.sought + ". A computed address would not show."
+	if x.total > 0 {
 		out.Summary = plural.Count(x.total, "reference") + " in code."
 	}
 	if x.total > len(x.found) {
@@ -122,11 +128,18 @@ func (x *crossReferences) toAddress(addr uint64) {
 		addr = target.Start
 	}
 	value := image.Hex(addr)
+	x.sought = "the data at " + value
+	if target != nil {
+		x.sought = "the function at " + value
+	}
+	if name := x.trace.Slots[addr]; name != "" {
+		x.toLookedUp(name)
+	}
 	x.eachFunction(func(f *index.Function) {
 		if slices.Contains(f.Calls, addr) {
 			x.addSites(f, "call", value, func(step *instruction.Step) bool { return step.Target == addr })
 		}
-		if slices.Contains(f.Pointers, addr) || target != nil && slices.Contains(x.tablePointers(f), addr) {
+		if slices.Contains(f.Pointers, addr) || target != nil && slices.Contains(x.TablePointers(f), addr) {
 			x.addSites(f, "pointer", value, func(step *instruction.Step) bool { return step.Ref == addr })
 		}
 		for _, ref := range f.Refs {
@@ -144,13 +157,44 @@ func (x *crossReferences) toAddress(addr uint64) {
 	}
 }
 
-func (x *crossReferences) toText(wanted string) {
-	lowered := strings.ToLower(wanted)
+// toLookedUp adds the calls of an API that the program looks up, and then the places that resolve it.
+func (x *crossReferences) toLookedUp(wanted string) {
+	for _, call := range x.trace.Calls {
+		if sameAPI(call.Name, wanted) {
+			x.add(x.Starting(call.Function), call.Site, "resolved call", call.Name)
+		}
+	}
 	for _, h := range x.hashes {
-		if sameAPI(h.Name, wanted) && h.Function != 0 {
+		if !sameAPI(h.Name, wanted) {
+			continue
+		}
+		x.sought = fmt.Sprintf("%s, whose hash is at %s", h.Name, image.Hex(h.Addr))
+		if h.Function != 0 {
 			x.add(x.Starting(h.Function), h.Addr, "hash", h.Name)
 		}
 	}
+}
+
+// describeText names a text only as the program has it, so that a caller's own words never pass for evidence.
+func (x *crossReferences) describeText(wanted string) string {
+	for _, name := range distinct.Sorted(slices.Collect(maps.Values(x.Imports))) {
+		if sameAPI(name, wanted) {
+			return "the import " + name
+		}
+	}
+	for _, s := range x.strings {
+		if strings.Contains(strings.ToLower(s.Text), strings.ToLower(wanted)) {
+			return "the encoded string at " + image.Hex(s.Addr)
+		}
+	}
+	return fmt.Sprintf("the text in `to`: it is no function's, import's or resolved API's name, and is in no plain string that code refers to, nor in any of %s",
+		plural.Count(len(x.strings), "decoded string"))
+}
+
+func (x *crossReferences) toText(wanted string) {
+	lowered := strings.ToLower(wanted)
+	x.sought = x.describeText(wanted)
+	x.toLookedUp(wanted)
 	for _, s := range x.strings {
 		for _, f := range s.Functions {
 			if strings.Contains(strings.ToLower(s.Text), lowered) {

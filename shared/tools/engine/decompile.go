@@ -34,14 +34,11 @@ type DecompileOutput struct {
 }
 
 func decompileFunction(h host) tools.Tool {
-	return tools.New(tools.Spec{
+	tool := tools.New(tools.Spec{
 		Name: mcpclient.Decompile, Version: "1", FileTypes: []string{"pe", "elf", "macho"},
 		Description: "One function as C-like pseudocode. Slower than read_function, and a decompiler can be wrong.",
 	}, func(ctx context.Context, file *tools.File, args DecompileArgs) (DecompileOutput, error) {
-		provider, err := mcpclient.Provider(file.Home, mcpclient.Decompile)
-		if err == nil && provider == nil {
-			err = h.ready(file, python.Decompiler)
-		}
+		provider, err := decompiler(h, file)
 		if err != nil {
 			return DecompileOutput{}, err
 		}
@@ -60,6 +57,20 @@ func decompileFunction(h host) tools.Tool {
 		out.Summary = fmt.Sprintf("%s decompiles the function at %s to %s.", by, out.Function, plural.Count(strings.Count(out.Code, "\n")+1, "line"))
 		return out, err
 	})
+	tool.Ready = func(home string) error {
+		_, err := decompiler(h, &tools.File{Inputs: tools.Inputs{Home: home}})
+		return err
+	}
+	return tool
+}
+
+// decompiler returns the tool server that decompiles, or nil if the host's own engine does.
+func decompiler(h host, file *tools.File) (*mcpclient.Binding, error) {
+	provider, err := mcpclient.Provider(file.Home, mcpclient.Decompile)
+	if err == nil && provider == nil {
+		err = h.ready(file, python.Decompiler)
+	}
+	return provider, err
 }
 
 func decompileBy(ctx context.Context, provider *mcpclient.Binding, file *tools.File, start, base uint64) (string, error) {
