@@ -382,4 +382,4 @@
   weight: 2
   examples:
     - {traits: [anti_analysis.processors, anti_analysis.memory, anti_analysis.long_sleep]}
-    - {near_miss: true, traits: [anti_analysis.processors, anti_analysis.memory]}
+    - {near_miss: true, traits: [anti_analysis.processors, anti_analysis.memory, anti_analysis.date, strings.large_program]}

@@ -61,7 +61,7 @@ func dropFragments(found []String) []String {
 			if len(whole.Text) <= len(s.Text) || !strings.Contains(whole.Text, s.Text) {
 				return false
 			}
-			if s.Addr != 0 && whole.Addr != 0 && (s.Scheme != Custom || len(s.Text) <= maxShortChars) {
+			if s.Addr != 0 && whole.Addr != 0 && (s.Scheme != Custom || len(s.Text) <= maxShortChars || s.Addr == whole.Addr) {
 				return s.Addr-whole.Addr < uint64(whole.Size)
 			}
 			return slices.ContainsFunc(s.Functions, func(f uint64) bool { return slices.Contains(whole.Functions, f) })

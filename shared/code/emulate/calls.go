@@ -97,7 +97,7 @@ func (m *Machine) callee(target value) (string, *index.Function) {
 
 func (m *Machine) call(target value, returnTo uint64) bool {
 	pushed := m.pushed
-	m.written, m.pushed = 0, 0
+	m.written, m.pushes = 0, afterCall
 	name, f := m.callee(target)
 	stack := &m.general[m.convention.stack]
 	switch {
@@ -116,14 +116,12 @@ func (m *Machine) call(target value, returnTo uint64) bool {
 			// Marked as computed, so that it joins no stack string, and code may still read it to find itself.
 			m.store(*stack, m.word, value{returnTo, uint64(Computed) * everyByte})
 		}
-		m.pc = target.bits
+		m.pc, m.pushes = target.bits, pushes{}
 		return true
 	default:
 		m.skip()
 	}
-	if m.program.Arch == image.X86 && m.program.Format == "pe" {
-		stack.bits += m.poppedByCallee(name, f, returnTo, pushed)
-	}
+	stack.bits += m.poppedBy(f, name, returnTo, pushed)
 	m.pc = returnTo
 	return returnTo != 0
 }
@@ -139,30 +137,6 @@ func (m *Machine) skip() {
 	for i := 1; i < 3 && m.program.Go && i < len(m.convention.arguments); i++ {
 		m.general[m.convention.arguments[i]] = unknown
 	}
-}
-
-// poppedByCallee guesses how many bytes of arguments a 32-bit callee removes, from what the caller does next.
-func (m *Machine) poppedByCallee(name string, f *index.Function, returnTo uint64, pushed uint32) uint64 {
-	if f != nil {
-		if tail := m.program.Slice(f.End-3, 3); len(tail) == 3 && tail[0] == 0xc2 && tail[2] == 0 {
-			return uint64(tail[1])
-		}
-		return 0
-	}
-	var in x86.Inst
-	for at, tries := returnTo-m.program.Base, 0; tries < 3 && x86.Decode(m.program.Bytes(at), false, &in); at, tries = at+uint64(in.Len), tries+1 {
-		if in.Op == 0x83 && !in.Mem && in.RM == x86.SP {
-			if in.Reg == 5 && pushed == 0 { // GCC takes back what was popped
-				return uint64(in.Imm)
-			} else if in.Reg == 0 {
-				return 0
-			}
-		}
-	}
-	if name != "" && (name[0] < 'A' || name[0] > 'Z') && !strings.HasPrefix(name, "lstr") {
-		return 0 // the C library leaves its arguments
-	}
-	return 4 * uint64(pushed)
 }
 
 // enters decides whether a callee may have a part in building text, or is too small to be worth skipping.
@@ -235,7 +209,7 @@ func (m *Machine) leave(popped uint64) bool {
 		m.endStreams()
 	}
 	m.harvestDeadFrame()
-	m.pc, m.written, m.pushed = top.returnTo, 0, 0
+	m.pc, m.written, m.pushes = top.returnTo, 0, afterCall
 	return top.returnTo != 0
 }
 
@@ -246,7 +220,7 @@ func (m *Machine) abandon() bool {
 	}
 	top := &m.frames[len(m.frames)-1]
 	m.frames = m.frames[:len(m.frames)-1]
-	m.general, m.pc, m.written, m.pushed = top.saved, top.returnTo, 0, 0
+	m.general, m.pc, m.written, m.pushes = top.saved, top.returnTo, 0, afterCall
 	m.general[0], m.flags = m.unknownPointer(), flags{}
 	m.harvestDeadFrame()
 	m.progressAt = max(m.progressAt, m.Steps-maxStall+maxStall/16)

@@ -58,9 +58,11 @@ type Machine struct {
 	progressAt int
 	// lost is the state at a jump whose target is unknown, as in a switch on input.
 	lost *registers
-	// written has a bit for each register that was set since the last call, and pushed counts the words pushed.
-	written, pushed uint32
-	worthEntering   map[*index.Function]bool
+	// written has a bit for each register that was set since the last call.
+	written uint32
+	pushes
+	pops          map[*index.Function]uint64
+	worthEntering map[*index.Function]bool
 }
 
 type registers struct {
@@ -96,6 +98,7 @@ func New(p *index.Program) *Machine {
 		program: p, convention: conventionOf(p), word: uint8(p.PointerSize()), low: p.Segments[0].Addr, high: last.Addr + last.Size,
 		arena: 0x70000000, firstSlot: ^uint64(0), decoded: make([]decodedInst, 2048),
 		pages: map[uint64]*page{}, branches: map[uint64]branchHistory{}, worthEntering: map[*index.Function]bool{},
+		pops: map[*index.Function]uint64{},
 	}
 	if p.Base+m.low < m.arena+arenaSize && p.Base+m.high > m.arena {
 		m.arena = 0x20000000
@@ -149,7 +152,7 @@ func (m *Machine) begin(f *index.Function) {
 	clear(m.recentPages[:])
 	m.reads, m.dirty, m.forks, m.frames, m.Entered = m.reads[:0], m.dirty[:0], m.forks[:0], m.frames[:0], m.Entered[:0]
 	m.lowestStore = m.arena + stackTop
-	m.root, m.lost, m.heapUsed, m.written, m.pushed = f, nil, 0, 0, 0
+	m.root, m.lost, m.heapUsed, m.written, m.pushes = f, nil, 0, 0, pushes{}
 	m.visited = append(m.visited[:0], make([]bool, min(f.End-f.Start, 1<<20))...)
 	m.registers = registers{pc: m.program.Base + f.Start}
 	blank := unknownVector()
@@ -218,7 +221,11 @@ func (m *Machine) step(out *outcome) uint64 {
 		m.stepARM64(out)
 		return m.pc + 4
 	}
-	return m.stepX86(out)
+	next := m.stepX86(out)
+	if m.program.Arch == image.X86 {
+		m.countPushes()
+	}
+	return next
 }
 
 func (m *Machine) branch(next uint64, out *outcome) bool {

@@ -3,7 +3,6 @@ package emulate
 import (
 	"slices"
 
-	"tribunal/shared/code/image"
 	"tribunal/shared/code/index"
 	"tribunal/shared/code/instruction"
 )
@@ -45,7 +44,6 @@ type Walker struct {
 	wary     bool
 	switches map[*index.Function][]index.Switch
 	started  map[*index.Function]bool
-	pops     map[*index.Function]uint64
 }
 
 // path is what a fork restores, besides registers and memory.
@@ -56,7 +54,6 @@ type path struct {
 	forcedSince int
 	rejoined    bool
 	search
-	pushes
 	watched watch
 	// asked has the API that last gave each kind of answer about the machine.
 	asked [subjects]string
@@ -68,6 +65,7 @@ type fork struct {
 	path
 	heapUsed uint64
 	written  uint32
+	pushes   pushes
 	mark     int
 	edge     *history
 	side     int
@@ -85,7 +83,7 @@ type history struct {
 
 // NewWalker returns a walker in whose process the libraries export the given hashed names.
 func NewWalker(p *index.Program, hashes []Hash) *Walker {
-	w := &Walker{m: New(p), visits: map[visit]*history{}, switches: map[*index.Function][]index.Switch{}, pops: map[*index.Function]uint64{}}
+	w := &Walker{m: New(p), visits: map[visit]*history{}, switches: map[*index.Function][]index.Switch{}}
 	w.m.walker = w
 	w.loader = newLoader(w.m, hashes)
 	w.keeper = newKeeper()
@@ -137,9 +135,6 @@ func (w *Walker) run(limit int) {
 	for ; m.Steps < limit; m.Steps++ {
 		var out outcome
 		next := m.step(&out)
-		if m.program.Arch == image.X86 {
-			w.countPushes()
-		}
 		if w.window > 0 {
 			w.window--
 		}
@@ -244,7 +239,7 @@ func (w *Walker) fork(pc uint64, edge *history, side int, forced bool) *fork {
 		return nil
 	}
 	m := w.m
-	w.forks = append(w.forks, fork{m.registers, w.path, m.heapUsed, m.written, w.checkpoint(), edge, side, forced})
+	w.forks = append(w.forks, fork{m.registers, w.path, m.heapUsed, m.written, m.pushes, w.checkpoint(), edge, side, forced})
 	f := &w.forks[len(w.forks)-1]
 	f.pc, f.stack = pc, slices.Clone(w.stack)
 	m.Steps += 8 + 2*len(w.stack)
@@ -261,7 +256,7 @@ func (w *Walker) resume() bool {
 			continue
 		}
 		f.edge.taken[f.side]++
-		m.registers, w.path, m.heapUsed, m.written = f.registers, f.path, f.heapUsed, f.written
+		m.registers, w.path, m.heapUsed, m.written, m.pushes = f.registers, f.path, f.heapUsed, f.written, f.pushes
 		if f.forced {
 			w.forcedSince = w.paths + 1
 		}

@@ -33,7 +33,7 @@ type activation struct {
 	callAt, returnTo, entryStack uint64
 	saved                        [32]value
 	given                        [mostArguments]uint64
-	callersPushes                pushes
+	pushed                       int
 	// hashed is the export whose hash the function was given. calledOut says that its result may be some API's.
 	hashed    export
 	calledOut bool
@@ -49,7 +49,7 @@ func (w *Walker) call(target value, returnTo uint64) bool {
 	if f != nil && target.bits-m.program.Base != f.Start {
 		name = ""
 	}
-	callee := activation{function: f, callAt: m.pc, returnTo: returnTo, saved: m.general, callersPushes: w.pushes, site: w.arrive()}
+	callee := activation{function: f, callAt: m.pc, returnTo: returnTo, saved: m.general, pushed: m.pushed, site: w.arrive()}
 	set := w.argumentsSet()
 	w.report(&Call{API: name, LookedUp: found != 0, Callee: f, set: set})
 	if w.rejoined || index.NeverReturns(name) {
@@ -66,14 +66,14 @@ func (w *Walker) call(target value, returnTo uint64) bool {
 			callee.given[i] = v.bits
 		}
 	}
-	w.pushes = pushes{changed: w.changed}
+	m.pushes = afterCall
 	if w.modelCall(name) {
 		result := m.general[0]
 		if !m.program.Go {
 			w.clobber()
 		}
 		m.general[0] = result
-		return w.goOn(&callee, w.poppedBy(&callee, name))
+		return w.goOn(&callee, m.poppedBy(f, name, returnTo, callee.pushed))
 	}
 	w.window = 0
 	if f != nil {
@@ -105,7 +105,7 @@ func (w *Walker) argumentsSet() (set uint16) {
 		if _, origin := m.byteAt(slot.bits); !slot.known() || origin&fresh == 0 || !onStack || i > 0 && set>>(i-1) == 0 {
 			break
 		}
-		if w.pushed > 0 && i >= w.pushed {
+		if m.pushed > 0 && i >= m.pushed {
 			break
 		}
 		w.change(slot.bits).origins[slot.bits%pageSize] &^= byte(fresh)
@@ -160,7 +160,7 @@ func (w *Walker) enter(callee *activation, name string) bool {
 	}
 	callee.entryStack = stack.bits
 	callee.context = mix(mix(mix(caller.context, uint64(caller.lastFound)), m.pc), uint64(callee.hashed))
-	w.stack, w.pushes = append(w.stack, *callee), pushes{}
+	w.stack, m.pushes = append(w.stack, *callee), pushes{}
 	m.Steps += 4
 	return true
 }
@@ -182,7 +182,7 @@ func (w *Walker) pass(callee *activation, name string) bool {
 		}
 	}
 	w.clobber()
-	return w.goOn(callee, w.poppedBy(callee, name))
+	return w.goOn(callee, m.poppedBy(callee.function, name, callee.returnTo, callee.pushed))
 }
 
 // leavesText reports whether an API only reads the strings that it is given.
@@ -246,7 +246,7 @@ func (w *Walker) goOn(callee *activation, popped uint64) bool {
 	}
 	m.general[m.convention.stack].bits -= uint64(m.convention.returnBytes)
 	if callee.function == nil {
-		popped = w.poppedByAPI(w.top(), "")
+		popped = m.poppedBy(nil, "", w.top().returnTo, w.top().pushed)
 	}
 	return w.leave(popped)
 }
@@ -269,7 +269,7 @@ func (w *Walker) leave(popped uint64) bool {
 		m.general[0] = result
 	}
 	w.searching = w.searching && len(w.stack) >= w.searchDepth
-	w.pushes, w.window = pushes{changed: callee.callersPushes.changed}, 0
+	m.pushes, w.window = afterCall, 0
 	return w.goOn(&callee, popped)
 }
 
@@ -281,7 +281,7 @@ func (w *Walker) abandon() bool {
 	callee := *w.top()
 	w.stack = w.stack[:len(w.stack)-1]
 	w.m.general = callee.saved
-	w.searching, w.pushes = false, pushes{changed: callee.callersPushes.changed}
+	w.searching, w.m.pushes = false, afterCall
 	callee.calledOut = callee.calledOut || callee.function.Indirect > 0
 	return w.pass(&callee, "")
 }

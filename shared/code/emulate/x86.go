@@ -84,13 +84,11 @@ func (m *Machine) setOperand(in *x86.Inst, size uint8, v value) {
 func (m *Machine) push(v value) {
 	m.general[x86.SP].bits -= uint64(m.word)
 	m.store(m.general[x86.SP], m.word, v)
-	m.pushed++
 }
 
 func (m *Machine) pop() value {
 	v := m.load(m.general[x86.SP], m.word)
 	m.general[x86.SP].bits += uint64(m.word)
-	m.pushed = 0
 	return v
 }
 

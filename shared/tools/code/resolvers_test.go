@@ -115,9 +115,6 @@ func TestHashedCallsAreNamedInTheRightFunction(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				if dir := os.Getenv("KEEP"); dir != "" {
-					os.WriteFile(dir+"/"+toolchain.Name+level+style, p.Bytes, 0o600)
-				} //KEEP
 				score := scoreCalls(t, p)
 				for _, name := range []string{style, "all"} {
 					sum := byStyle[name]

@@ -161,9 +161,6 @@ func TestAProgramsSettingsChecksAndListingsAreTrue(t *testing.T) {
 			t.Run(toolchain.Name+level, func(t *testing.T) {
 				tooltest.Program(t, toolchain.Command[0])
 				p := plant(t, toolchain, level, rand.New(rand.NewPCG(seed, uint64(10*i+j))))
-				if dir := os.Getenv("KEEP"); dir != "" {
-					os.WriteFile(dir+"/"+toolchain.Name+level, p.Bytes, 0o600)
-				} //KEEP
 				p.checkConfig(t)
 				p.checkSigns(t)
 				p.checkListings(t)

@@ -16,16 +16,18 @@ type pushes struct {
 	changed uint32
 }
 
-func (w *Walker) countPushes() {
+// afterCall is the state of a function that has made a call, and so has saved what it saves.
+var afterCall = pushes{changed: ^uint32(0)}
+
+func (m *Machine) countPushes() {
 	const calleeSaved = 1<<x86.BX | 1<<x86.BP | 1<<x86.SI | 1<<x86.DI
-	m := w.m
 	switch in := &m.decoded[m.pc%uint64(len(m.decoded))].Inst; {
-	case in.Op&^7 == 0x50 && calleeSaved&^w.changed&(1<<in.RM) != 0:
-		w.changed |= 1 << in.RM
+	case in.Op&^7 == 0x50 && calleeSaved&^m.changed&(1<<in.RM) != 0:
+		m.changed |= 1 << in.RM
 	case in.Op&^7 == 0x50, in.Op == 0x68, in.Op == 0x6a, in.Op == 0xff && in.Reg&7 == 6:
-		w.pushed++
+		m.pushed++
 	case in.Op&^7 == 0x58, movesStack(in), in.Mem && in.Base == x86.SP && in.Disp == 0 && (in.Op == 0x89 || in.Op == 0xc7):
-		w.pushed = 0
+		m.pushed = 0
 	}
 }
 
@@ -34,44 +36,44 @@ func movesStack(in *x86.Inst) bool {
 }
 
 // poppedBy returns how many bytes of arguments a callee that was not run takes off the stack.
-func (w *Walker) poppedBy(callee *activation, name string) uint64 {
-	if w.m.program.Arch != image.X86 {
+func (m *Machine) poppedBy(f *index.Function, name string, returnTo uint64, pushed int) uint64 {
+	if m.program.Arch != image.X86 {
 		return 0
 	}
-	if callee.function == nil {
-		return w.poppedByAPI(callee, name)
+	if f == nil {
+		return m.poppedByAPI(name, returnTo, pushed)
 	}
-	return w.poppedByFunction(callee.function)
+	return m.poppedByFunction(f)
 }
 
-func (w *Walker) poppedByFunction(f *index.Function) uint64 {
-	popped, known := w.pops[f]
+func (m *Machine) poppedByFunction(f *index.Function) uint64 {
+	popped, known := m.pops[f]
 	if known {
 		return popped
 	}
-	p := w.m.program
+	p := m.program
 	instruction.New(p.Image).Each(f.Start, min(f.End, f.Start+1<<14), func(addr uint64, step *instruction.Step) bool {
 		if code := p.Slice(addr, 3); step.Flow == instruction.Return && len(code) == 3 && code[0] == 0xc2 {
 			popped = uint64(code[1]) | uint64(code[2])<<8
 		}
-		w.m.Steps++
+		m.Steps++
 		return step.Flow != instruction.Return
 	})
-	w.pops[f] = popped
+	m.pops[f] = popped
 	return popped
 }
 
 // poppedByAPI goes by what the caller does next. One that pushed the arguments removes them itself, or else the callee
 // has. One that stored them in its frame takes back what the callee removed.
-func (w *Walker) poppedByAPI(call *activation, name string) (popped uint64) {
+func (m *Machine) poppedByAPI(name string, returnTo uint64, pushes int) (popped uint64) {
 	const lookAhead, add, subtract = 16, 0, 5
-	p := w.m.program
-	if p.Arch != image.X86 || p.Format != "pe" || call.returnTo == fromTail {
+	p := m.program
+	if p.Arch != image.X86 || p.Format != "pe" || returnTo == fromTail {
 		return 0
 	}
-	pushed := uint64(4 * call.callersPushes.pushed)
+	pushed := uint64(4 * pushes)
 	var in x86.Inst
-	at := call.returnTo - p.Base
+	at := returnTo - p.Base
 	for i := 0; i < lookAhead && x86.Decode(p.Bytes(at), false, &in); i++ {
 		at += uint64(in.Len)
 		isPush, isPop := in.Op&^7 == 0x50, in.Op&^7 == 0x58
@@ -81,7 +83,7 @@ func (w *Walker) poppedByAPI(call *activation, name string) (popped uint64) {
 		case pushed == 0 && isPush:
 			popped += 4
 			continue
-		case movesStack(&in) && in.Reg&7 == add && uint64(in.Imm) >= pushed && !w.isEpilogue(at), isPop && in.RM <= x86.DX:
+		case movesStack(&in) && in.Reg&7 == add && uint64(in.Imm) >= pushed && !m.isEpilogue(at), isPop && in.RM <= x86.DX:
 			return popped
 		}
 		usesStack := isPush || isPop || movesStack(&in) || in.Mem && in.Base == x86.SP || in.Op == 0x68 || in.Op == 0x6a
@@ -96,8 +98,8 @@ func (w *Walker) poppedByAPI(call *activation, name string) (popped uint64) {
 }
 
 // isEpilogue reports whether the code at an address restores a saved register or returns.
-func (w *Walker) isEpilogue(at uint64) bool {
-	code := w.m.program.Slice(at, 1)
+func (m *Machine) isEpilogue(at uint64) bool {
+	code := m.program.Slice(at, 1)
 	return len(code) == 1 && (code[0] == 0x5b || code[0] >= 0x5d && code[0] <= 0x5f || code[0]&^1 == 0xc2)
 }
 
