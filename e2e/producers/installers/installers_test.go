@@ -103,7 +103,7 @@ func TestAsar(t *testing.T) {
 	w := newWorkshop(t, "asar")
 	w.write("files/lib/main.js", "require('child_process').exec('"+command+"');\n")
 	w.run("asar pack files made.asar")
-	w.read("made.asar").holds("files").runs().hasNoGap()
+	w.read("made.asar").holds("files").hasNoGap()
 }
 
 func TestSevenZipSelfExtractor(t *testing.T) {

@@ -45,11 +45,13 @@ func (s *survey) readNode(m member) {
 		s.plan(NPM).Add(Step{Hook: "node-gyp", File: m.Name})
 	case m.is("package.json", 1):
 		manifest := parseObject(s.text(m))
-		if manifest.object("engines")["vscode"] != nil {
+		isForEditor := manifest.object("engines")["vscode"] != nil
+		if isForEditor {
 			readEditorExtension(manifest, s.confirm(EditorExtension))
 		}
 		// An editor runs none of npm's scripts. npm itself ignores the name of the folder.
-		if manifest != nil && (m.parts[0] != "extension" || manifest.object("engines")["vscode"] == nil || !s.isZip) {
+		isVSIX := s.isZip && m.parts[0] == "extension" && isForEditor
+		if (manifest != nil || len(s.unread) > 0) && !isVSIX {
 			readNPM(manifest, m.parts[0] == "package", s.confirm(NPM))
 		}
 	}

@@ -59,9 +59,6 @@ func OfArchive(format string, r io.ReaderAt, size int64) []*Plan {
 		_ = walkCompressedTar(format, r, size, s.visit)
 	}
 	plans := slices.DeleteFunc(s.plans, func(plan *Plan) bool { return !slices.Contains(s.confirmed, plan.Kind) })
-	if len(plans) == 0 && len(s.unread) > 0 {
-		plans = append(plans, &Plan{Kind: "unknown"})
-	}
 	if len(plans) > 0 {
 		plans[0].Unread.Put(s.unread...)
 	}

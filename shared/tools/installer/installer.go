@@ -43,19 +43,19 @@ func packageTool() tools.Tool {
 		FileTypes: strings.Fields("pe elf macho ole zip tar gzip deb rpm crx nsis autoit"),
 	}, func(_ context.Context, file *tools.File, _ tools.NoArgs) (out Packages, _ error) {
 		plans, err := Plans(file)
+		var parts []string
 		if err != nil {
 			out.Miss(archive.GapOf(err))
+			parts = append(parts, "The data of an installer or a package cannot be read.")
+		} else if len(plans) == 0 {
+			return out, tools.NotApplicable("no manifest or script of an installer or a package was found")
 		}
-		var parts []string
 		for _, plan := range plans {
 			Observe(&out.Facts, plan, "")
 			out.Miss(plan.Unread...)
 			out.Packages, parts = append(out.Packages, shown(plan)), append(parts, describe(plan))
 		}
 		out.Summary = printable.Clip(strings.Join(parts, " "), maxNameBytes)
-		if len(parts) == 0 {
-			out.Summary = "No manifest or script of an installer or a package was found."
-		}
 		return out, nil
 	})
 }

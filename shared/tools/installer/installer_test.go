@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"compress/gzip"
 	"encoding/binary"
+	"errors"
 	"hash/crc32"
 	"io"
 	"slices"
@@ -83,7 +84,6 @@ var cases = []struct {
 	name, data string
 	want       []string
 }{
-	{"a plain archive", zipOf("tools/install.ps1", "echo 1", "manifest.json", `{"name": "a site"}`), nil},
 	{"npm", tgzOf("package/package.json", "\ufeff"+`{"name": "a", "version": "1.0.0", "dependencies": {"b": "^1", "c": "https://example.org/c.tgz"},
 		"scripts": {"prepare": "tsc", "test": "jest", "postinstall": "npm run more", "premore": "echo 1", "more": "npm run more"}, "Scripts": null}`,
 		"package/binding.gyp", "{}", "package/node_modules/d/package.json", `{"scripts": {"install": "echo 2"}}`),
@@ -132,6 +132,20 @@ func TestWhatEachKindRunsAndAsksFor(t *testing.T) {
 		if got := lines(t, c.data); !slices.Equal(got, c.want) {
 			t.Errorf("%s:\n got %q\nwant %q", c.name, got, c.want)
 		}
+	}
+}
+
+func TestAPlainArchiveIsNoPackage(t *testing.T) {
+	_, err := packageTool().Run(t.Context(), fileOf(t, zipOf("tools/install.ps1", "echo 1", "manifest.json", `{"name": "a site"}`)), nil)
+	if refusal, ok := errors.AsType[*tools.Error](err); !ok || refusal.Status != tools.StatusNotApplicable {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAManifestThatIsPaddedPastTheLimitIsAGap(t *testing.T) {
+	got := lines(t, zipOf("package/package.json", "{"+strings.Repeat(" ", 8<<20)+`"scripts": {"install": "echo 1"}}`))
+	if len(got) != 2 || !strings.Contains(got[1], "past the limit") {
+		t.Errorf("got %q", got)
 	}
 }
 
