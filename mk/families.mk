@@ -12,6 +12,6 @@ measure-families: gather-families
 	go test -tags full,gaps -count 1 -timeout 60m -v -run 'TestFamilies/$(FAMILY)' ./e2e/harmless $(HARMLESS_FLAGS) > build/families.log; \
 		status=$$?; grep -v '^=== \|--- PASS' build/families.log; exit $$status
 
-# The CPU time of `analyze` beside the tool that a user would run by hand. KIND narrows it, as in KIND=Installers/nsis.
+# The CPU time of `analyze` beside the tool that a user would run by hand. KIND narrows it, as in KIND=Installers or KIND=Packages/npm.
 bench-families:
 	$(BENCH) -benchtime 1x -bench 'Family$(KIND)' ./e2e/bench

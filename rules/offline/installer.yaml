@@ -41,7 +41,7 @@
 - id: package-hook-network
   analyst: static
   all: [package.hook_uses_network]
-  claim: "A command that npm runs at installation names a program that reaches the network: {values}."
+  claim: "A command that npm runs at installation reaches the network by itself: {values}."
   confidence: 0.75
   weight: 3
   examples:

@@ -35,7 +35,7 @@ type stringsOutput struct {
 
 func stringsTool() tools.Tool {
 	return tools.New(tools.Spec{
-		Name: "strings", Version: "2",
+		Name: "strings", Version: "3",
 		Description: "ASCII and UTF-16 strings with offsets. A big file gives its most interesting ones; a filter or a range reaches the rest.",
 	}, listStrings)
 }

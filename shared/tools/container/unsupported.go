@@ -14,7 +14,7 @@ var unsupportedFormats = []struct {
 	magic, format string
 }{
 	{7, "**ACE**", "ace"},
-	{0, "ALZ\x01", "alz"}, {0, "EGGA", "egg"}, {0, "LZIP\x01", "lzip"},
+	{0, "ALZ\x01", "alz"}, {0, "EGGA", "egg"}, {0, "LZIP\x01", "lzip"}, {0, "07070X", "RPM's stripped cpio"},
 	{0, "!BDN", "Outlook store"}, {4, "Standard Jet DB", "Access"}, {4, "Standard ACE DB", "Access"},
 	{0, "zlb\x1a", "Inno Setup"}, {0, "Inno Setup Setup Data", "Inno Setup"},
 	{0, "\xa3\x48\x4b\xbe\x98\x6c\x4a\xa9", "AutoIt"},

