@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"tribunal/shared/code/interpret"
+	"tribunal/shared/code/interpret/basic"
 	"tribunal/shared/code/interpret/powershell"
 	"tribunal/shared/formats/filetype"
 	"tribunal/shared/formats/html"
@@ -17,6 +18,7 @@ func interpreters() map[string]func(source string) *interpret.Record {
 	return map[string]func(string) *interpret.Record{
 		// Each front end adds its line here.
 		"powershell": powershell.Interpret,
+		"vbscript":   basic.Interpret,
 	}
 }
 

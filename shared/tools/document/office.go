@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"tribunal/shared/code/effect"
+	"tribunal/shared/code/interpret/basic"
 	"tribunal/shared/coverage"
 	"tribunal/shared/formats/archive"
 	"tribunal/shared/formats/filetype"
@@ -218,7 +219,7 @@ func (r *officeReader) readMacros(modules []ole.Module, where string) {
 	for _, module := range modules {
 		r.out.Macros = append(r.out.Macros, Macro{module.Name, r.show(module.Source)})
 		r.trait("office.macro", "", module.Name)
-		all.WriteString(module.Source + "\n")
+		all.WriteString(basic.ModuleHeader(module.Name) + module.Source + "\n")
 	}
 	source := all.String()
 	for _, match := range macroPatterns().automatic.FindAllStringSubmatch(source, maxValues) {
