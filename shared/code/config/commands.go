@@ -15,7 +15,7 @@ const (
 	fewestCommands = 3
 	// firstAddress is the least number that is taken for a pointer.
 	firstAddress = 0x200
-	mostRows       = 256
+	mostRows     = 256
 	// nearCalls is how many calls up and then down from the reading of the network a dispatcher may be.
 	nearCalls = 2
 )

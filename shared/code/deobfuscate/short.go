@@ -16,9 +16,9 @@ const (
 
 // shortText is a text such as "GET", which is believed only if a decoder that gave a longer text made it.
 type shortText struct {
-	text string
-	wide bool
-	root *index.Function
+	text    string
+	wide    bool
+	root    *index.Function
 	sources []source
 }
 

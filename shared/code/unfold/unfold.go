@@ -68,9 +68,11 @@ func (c code) inner(text, language string, steps ...string) code {
 	return code{text: text, language: language, steps: slices.Concat(c.steps, steps), depth: c.depth + 1, isGuess: c.isGuess}
 }
 
+func newUnfolder() *unfolder { return &unfolder{kept: map[digest]bool{}, ran: map[digest]bool{}} }
+
 // Script unfolds code. The language is a file type such as "javascript", or empty.
 func Script(source, language string) Unfolded {
-	u := &unfolder{kept: map[digest]bool{}, ran: map[digest]bool{}}
+	u := newUnfolder()
 	u.unfold(code{text: source, language: language})
 	return u.Unfolded
 }

@@ -61,7 +61,10 @@ func lowered(words []string) (lower []string) {
 
 // readCode decodes code of any language, and records what it and its layers hold.
 func (f *findings) readCode(source, language, where string) script.Decoding {
-	unfolded := Unfold(f.file, source, language)
+	return f.readUnfolded(Unfold(f.file, source, language), source, language, where)
+}
+
+func (f *findings) readUnfolded(unfolded unfold.Unfolded, source, language, where string) script.Decoding {
 	decoding := unfolded.Decoding
 	f.keepEffects(unfolded.Effects, where)
 	f.traitOf("script.heavy_obfuscation", where, unfolded.Obfuscation)

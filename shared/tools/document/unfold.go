@@ -36,12 +36,16 @@ func Unfold(file *tools.File, source, language string) unfold.Unfolded {
 	if language == "text" || language == "xml" {
 		language = ""
 	}
+	return unfoldOnce(file, source, language, func() unfold.Unfolded { return unfold.Script(source, language) })
+}
+
+func unfoldOnce(file *tools.File, source, language string, work func() unfold.Unfolded) unfold.Unfolded {
 	key := sha256.Sum256([]byte(language + " " + source))
 	all := unfoldingsOf(file)
 	all.mu.Lock()
 	result, known := all.byCode[key]
 	if !known {
-		result = sync.OnceValue(func() unfold.Unfolded { return unfold.Script(source, language) })
+		result = sync.OnceValue(work)
 		all.byCode[key] = result
 	}
 	all.mu.Unlock()

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"tribunal/shared/code/unfold"
 	"tribunal/shared/formats/ooxml"
 	"tribunal/shared/formats/workbook"
 	"tribunal/shared/ioc"
@@ -75,6 +76,7 @@ func (r *officeReader) readMacroSheets(book *workbook.Book) {
 	r.traitOf("office.hidden_sheet", "", hidden...)
 	r.traitOf("office.macro_sheet_runs_automatically", "", book.AutomaticNames()...)
 	r.traitOf("office.macro_sheet_calls_out", where, sheetCall().FindAllString(source, maxValues)...)
-	r.out.Decoded = r.layers(r.out.Decoded, r.readCode(source, "vbscript", where), where)
+	unfolded := unfoldOnce(r.file, source, "excel", func() unfold.Unfolded { return unfold.Workbook(book, source) })
+	r.out.Decoded = r.layers(r.out.Decoded, r.readUnfolded(unfolded, source, "vbscript", where), where)
 	r.sight(source, where)
 }

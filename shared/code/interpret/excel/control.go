@@ -17,6 +17,8 @@ type routine struct {
 	loops     []loop
 	// retests is set when a failed IF has jumped to its ELSE or ELSE.IF.
 	retests bool
+	// isRoot is set where no cell is running yet, and isOutermost in the routine that is started from there.
+	isRoot, isOutermost bool
 }
 
 // loop is a WHILE, a FOR or a FOR.CELL that is under way.
@@ -28,7 +30,7 @@ type loop struct {
 func (in *interpreter) subroutine(start place, arguments args) value {
 	in.Enter()
 	outer := in.routine
-	r := &routine{next: &start, arguments: arguments}
+	r := &routine{next: &start, arguments: arguments, isOutermost: outer.isRoot}
 	in.routine = r
 	in.Loop(false, in.untilBackwardJump)
 	in.routine = outer
@@ -51,7 +53,8 @@ func (in *interpreter) untilBackwardJump() bool {
 		}
 		if in.next == nil {
 			below, has := in.below(in.at)
-			if !has {
+			// A later start ends where it runs on into what an earlier one has done.
+			if !has || in.isOutermost && len(in.loops) == 0 && in.cells[below].start != 0 && in.cells[below].start != in.starts {
 				return false
 			}
 			in.next = &below
@@ -60,8 +63,8 @@ func (in *interpreter) untilBackwardJump() bool {
 }
 
 func (in *interpreter) execute(c *cell, n node) {
-	isFirst := !c.hasRun
-	c.hasRun, c.isBusy = true, true
+	isFirst := c.start == 0
+	c.start, c.isBusy = max(in.starts, 1), true
 	// "name=value" is how Excel shows SET.NAME.
 	if assignment, is := n.(*operation); is && assignment.operator == "=" {
 		if target, isName := assignment.left.(name); isName {

@@ -22,7 +22,9 @@ type cell struct {
 	parsed  node
 	value   value
 	// isSet says that the value was worked out or written, and is not the one that the file saved.
-	isSet, isBusy, hasRun bool
+	isSet, isBusy bool
+	// start is the number of the last start that ran the cell, or zero.
+	start int
 }
 
 type interpreter struct {
@@ -38,6 +40,8 @@ type interpreter struct {
 	selected   area
 	*routine
 	halted bool
+	// starts counts the runs from Auto_Open, and from cells that earlier runs did not reach.
+	starts int
 }
 
 // Interpret follows a workbook's macros from where Excel starts them, and then each formula that they did not reach.
@@ -109,8 +113,9 @@ func (p place) top() place { return place{p.sheet, 0, p.column} }
 // startLater runs from a cell at the end, unless it has run by then.
 func (in *interpreter) startLater(at place) {
 	in.Later(func() {
-		if c := in.cells[at]; c == nil || !c.hasRun {
-			in.halted = false
+		if c := in.cells[at]; c == nil || c.start == 0 {
+			in.starts++
+			in.routine, in.halted = &routine{isRoot: true}, false
 			in.subroutine(at, nil)
 		}
 	})
