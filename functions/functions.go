@@ -17,6 +17,7 @@ import (
 	"tribunal/functions/route"
 	"tribunal/functions/sandbox"
 	"tribunal/functions/seal"
+	"tribunal/shared/pipeline/carry"
 	planning "tribunal/shared/pipeline/plan"
 	"tribunal/shared/pipeline/step"
 	"tribunal/shared/pipeline/workspace"
@@ -33,10 +34,11 @@ func Pipeline(host *workspace.Host, queue step.Queue) Handlers {
 	tools := step.Tools{Site: host.Site, Runner: host.Runner}
 	agents := step.Agents{Tools: tools, Models: host.ModelAccess, Gate: queue}
 	means := planning.Means{Models: host.ModelAccess, Gate: queue, HasSandbox: host.Sandbox != nil}
+	onward := carry.Needs{Agents: agents, HasSandbox: means.HasSandbox}
 	return Handlers{
-		"route":    Bind(tools, route.Handle),
+		"route":    Bind(onward, route.Handle),
 		"plan":     Bind(plan.Needs{Site: host.Site, Means: means}, plan.Handle),
-		"pack":     Bind(tools, pack.Handle),
+		"pack":     Bind(onward, pack.Handle),
 		"sandbox":  Bind(sandbox.Needs{Site: host.Site, Sandbox: host.SandboxAccess}, sandbox.Handle),
 		"analyst":  Bind(agents, analyst.Handle),
 		"mediator": Bind(agents, mediator.Handle),

@@ -1,24 +1,15 @@
-// Package pack runs the triage pack, or the part of it that does not wait for the sandbox.
+// Package pack runs the triage pack and the offline agents, as far as they can go without a sandbox or a language model.
 package pack
 
 import (
 	"context"
 
+	"tribunal/shared/pipeline/carry"
+	"tribunal/shared/pipeline/plan"
 	"tribunal/shared/pipeline/step"
-	"tribunal/shared/pipeline/workspace"
-	"tribunal/shared/run"
 )
 
 // Handle is the function.
-func Handle(ctx context.Context, tools step.Tools, in step.Input) (step.Output, error) {
-	return tools.Do(ctx, in, func(w workspace.Bench) error {
-		triage, err := w.Runs().Triage(ctx, w.Run.ID)
-		if err != nil {
-			return err
-		}
-		if err := w.Pack(ctx, triage.AwaitsSandbox()); err != nil {
-			return err
-		}
-		return w.Runs().UpdateTriage(ctx, w.Run.ID, func(t *run.Triage) { t.StaticPacked, t.Packed = true, !triage.AwaitsSandbox() })
-	})
+func Handle(ctx context.Context, needs carry.Needs, in step.Input) (plan.Next, error) {
+	return carry.On(ctx, needs, in, nil)
 }

@@ -58,7 +58,7 @@ func Run(ctx context.Context, journal Journal, task Task) (Outcome, error) {
 		err = c.checkFormat()
 	}
 	for worked := false; err == nil; {
-		if worked && TimeIsShort(ctx) {
+		if worked && journal.Blobs != nil && TimeIsShort(ctx) {
 			return Outcome{}, ErrPaused
 		}
 		var fresh bool

@@ -69,7 +69,7 @@ type Reply struct {
 	Cause    string  `json:"cause,omitempty"`
 }
 
-// Journal is where a run's conversations are stored.
+// Journal is where a run's conversations are stored. The zero Journal keeps nothing, for those that cost nothing to hold again.
 type Journal struct {
 	Blobs store.Blobs
 	// Prefix ends in a slash.
@@ -86,6 +86,10 @@ func (j Journal) turnKey(speaker model.Speaker, turn int, side string) string {
 
 // once loads a value, or makes and stores it. fresh is true if it was made now.
 func once[T any](ctx context.Context, blobs store.Blobs, key string, produce func() (T, error)) (value T, fresh bool, err error) {
+	if blobs == nil {
+		value, err = produce()
+		return value, true, err
+	}
 	if value, err = store.LoadJSON[T](ctx, blobs, key); !errors.Is(err, store.ErrNotFound) {
 		return value, false, err
 	}

@@ -30,6 +30,12 @@ func BundlePrefix(id string) string { return "bundles/" + id + "/" }
 // Partition holds all of a run's records but its ledger.
 func Partition(id string) string { return "run#" + id }
 
+// The sort keys of a run's stages and activities start with these.
+const (
+	StagePrefix    = "stage#"
+	ActivityPrefix = "activity#"
+)
+
 // SamplePartition holds the records that belong to a sample and not to one of its runs.
 func SamplePartition(sha256 string) string { return "sample#" + sha256 }
 

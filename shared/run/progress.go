@@ -83,20 +83,20 @@ func Total(activities []Activity) Spend {
 
 // SaveStage records a stage.
 func (s Store) SaveStage(ctx context.Context, id string, stage Stage) error {
-	return store.PutJSON(ctx, s.Records, store.Key{Partition: Partition(id), Sort: fmt.Sprintf("stage#%03d", stage.Position)}, stage)
+	return store.PutJSON(ctx, s.Records, store.Key{Partition: Partition(id), Sort: fmt.Sprintf("%s%03d", StagePrefix, stage.Position)}, stage)
 }
 
 // Stages returns the stages that a run has reached, in the team's order.
 func (s Store) Stages(ctx context.Context, id string) ([]Stage, error) {
-	return store.QueryJSON[Stage](ctx, s.Records, store.Query{Partition: Partition(id), Prefix: "stage#"})
+	return store.QueryJSON[Stage](ctx, s.Records, store.Query{Partition: Partition(id), Prefix: StagePrefix})
 }
 
 // SaveActivity records a conversation's tally. It is a whole count, so saving it twice adds nothing.
 func (s Store) SaveActivity(ctx context.Context, id string, activity Activity) error {
-	return store.PutJSON(ctx, s.Records, store.Key{Partition: Partition(id), Sort: "activity#" + activity.Conversation()}, activity)
+	return store.PutJSON(ctx, s.Records, store.Key{Partition: Partition(id), Sort: ActivityPrefix + activity.Conversation()}, activity)
 }
 
 // Activities returns the tallies of a run's conversations.
 func (s Store) Activities(ctx context.Context, id string) ([]Activity, error) {
-	return store.QueryJSON[Activity](ctx, s.Records, store.Query{Partition: Partition(id), Prefix: "activity#"})
+	return store.QueryJSON[Activity](ctx, s.Records, store.Query{Partition: Partition(id), Prefix: ActivityPrefix})
 }

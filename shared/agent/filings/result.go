@@ -50,7 +50,8 @@ type Result struct {
 	Look      *verdict.Look          `json:"first_look,omitempty"`
 }
 
-const resultPrefix = "result#"
+// ResultPrefix starts the sort key of each result.
+const ResultPrefix = "result#"
 
 // Save records a result. The first one for a conversation stands.
 func Save(ctx context.Context, records store.Records, runID string, result Result) error {
@@ -68,7 +69,7 @@ func Save(ctx context.Context, records store.Records, runID string, result Resul
 	if raw, err = shrink(raw); err != nil {
 		return err
 	}
-	err = records.Create(ctx, store.Key{Partition: run.Partition(runID), Sort: resultPrefix + result.Conversation()}, raw)
+	err = records.Create(ctx, store.Key{Partition: run.Partition(runID), Sort: ResultPrefix + result.Conversation()}, raw)
 	if errors.Is(err, store.ErrConflict) {
 		return nil
 	}
@@ -76,7 +77,7 @@ func Save(ctx context.Context, records store.Records, runID string, result Resul
 }
 
 func loadResults(ctx context.Context, records store.Records, runID string) ([]Result, error) {
-	found, err := records.Query(ctx, store.Query{Partition: run.Partition(runID), Prefix: resultPrefix})
+	found, err := records.Query(ctx, store.Query{Partition: run.Partition(runID), Prefix: ResultPrefix})
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"tribunal/shared/agent"
 	"tribunal/shared/answer/objection"
 	"tribunal/shared/evidence/ledger"
+	"tribunal/shared/model"
 )
 
 // Kind says in what a replay departs from its recording.
@@ -64,7 +65,7 @@ func (r *Recording) Compare(replayed *Recording) []Departure {
 		name := conversation.Conversation()
 		if _, held := replayed.conversation(name); !held {
 			found.add(InTurns, name, "the recording has this conversation, and the replay never began it")
-		} else {
+		} else if conversation.Model != model.Offline {
 			found.inTurns(name, r.transcripts[name].Turns, replayed.transcripts[name].Turns)
 		}
 	}

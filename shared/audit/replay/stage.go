@@ -43,7 +43,10 @@ func (r *Recording) Stage(host *workspace.Host, wanted run.Run, t team.Team) (St
 	order := newOrder(host.LedgerTable, r.entries)
 	staged.Host.LedgerTable = order
 	staged.Host.Runner = runner{Runner: host.Runner, recording: r, order: order}
-	staged.Host.Models = func(_ context.Context, _ run.Run, name string) (model.Model, error) {
+	staged.Host.Models = func(ctx context.Context, of run.Run, name string) (model.Model, error) {
+		if name == model.Offline {
+			return host.Models(ctx, of, name) // the rules answer again, and have no turns to play
+		}
 		return player{recording: r, name: name, order: order}, nil
 	}
 	staged.Host.Sandbox = r.sandbox(host.Blobs, &staged.Run.Inputs)

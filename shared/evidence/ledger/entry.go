@@ -46,6 +46,8 @@ type Entry struct {
 	OutputSHA256 string          `json:"output_sha256,omitempty"`
 	Output       json.RawMessage `json:"output,omitempty"`
 	PrevHash     string          `json:"prev_hash"`
+
+	parsed *parsed
 }
 
 // Target is the file that a tool read.

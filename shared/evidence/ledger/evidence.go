@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -44,9 +45,30 @@ func (e Evidence) Get(id string) (Entry, bool) {
 }
 
 // Facts reads the common part of a loaded output. Facts come first, so it stops at the first other field.
+// Callers must not change what the lists hold.
 func (e Entry) Facts() tools.Facts {
+	if e.parsed == nil || len(e.Output) == 0 {
+		return factsIn(e.Output)
+	}
+	e.parsed.once.Do(func() { e.parsed.of, e.parsed.facts = &e.Output[0], factsIn(e.Output) })
+	if e.parsed.of != &e.Output[0] {
+		return factsIn(e.Output)
+	}
+	facts := e.parsed.facts
+	facts.Traits, facts.Indicators, facts.Gaps = slices.Clone(facts.Traits), slices.Clone(facts.Indicators), slices.Clone(facts.Gaps)
+	return facts
+}
+
+// parsed keeps the facts of an output for all the copies of its entry, since every prompt and check reads them.
+type parsed struct {
+	once  sync.Once
+	of    *byte
+	facts tools.Facts
+}
+
+func factsIn(output json.RawMessage) tools.Facts {
 	var facts tools.Facts
-	fields := json.NewDecoder(bytes.NewReader(e.Output))
+	fields := json.NewDecoder(bytes.NewReader(output))
 	if open, err := fields.Token(); err != nil || open != json.Delim('{') {
 		return facts
 	}

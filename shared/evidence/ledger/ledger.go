@@ -75,9 +75,14 @@ func (l *Ledger) accept(line []byte) error {
 	if err := cmp.Or(version.CheckFormat("the ledger of run "+l.runID, entry.Version, FormatVersion), err); err != nil {
 		return err
 	}
+	return l.add(entry, line)
+}
+
+func (l *Ledger) add(entry Entry, line []byte) error {
 	if err := l.chain.Add(line); err != nil {
 		return err
 	}
+	entry.parsed = &parsed{}
 	l.entries, l.lines = append(l.entries, entry), append(l.lines, line)
 	return nil
 }
@@ -106,7 +111,7 @@ func (l *Ledger) Append(ctx context.Context, draft Entry) (Entry, error) {
 		}
 		err = l.table.Create(ctx, store.Key{Partition: Partition(l.runID), Sort: sortKey(next)}, line)
 		if err == nil {
-			if err := l.accept(line); err != nil {
+			if err := l.add(draft, line); err != nil {
 				return Entry{}, err
 			}
 			return l.entries[next-1], nil
@@ -139,6 +144,9 @@ func (l *Ledger) setOutputAside(ctx context.Context, draft *Entry) error {
 	if err != nil && !errors.Is(err, store.ErrConflict) {
 		return fmt.Errorf("storing the output of %s: %w", draft.Tool, err)
 	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.outputs[draft.OutputRef] = output
 	return nil
 }
 

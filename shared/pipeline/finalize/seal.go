@@ -86,6 +86,9 @@ func render(ctx context.Context, w *workspace.Workspace, d finished.Run) (map[st
 
 func addTranscripts(ctx context.Context, files map[string][]byte, w *workspace.Workspace, conversations []finished.Conversation) error {
 	for _, conversation := range conversations {
+		if conversation.Model == model.Offline {
+			continue
+		}
 		transcript, err := w.Journal().Transcript(ctx, conversation.Speaker)
 		if errors.Is(err, store.ErrNotFound) {
 			continue // its model could not be reached, as the summary says

@@ -20,7 +20,10 @@ type Action string
 
 // The workflow's branches.
 const (
-	Pack    Action = "pack"
+	// Pack runs the pack, and hears the offline agents.
+	Pack Action = "pack"
+	// Ask is the answer of a function that carries on, when the next stage has a language model.
+	Ask     Action = "plan"
 	Sandbox Action = "sandbox"
 	// Analyse runs analysts, for their first filing or for a revision.
 	Analyse Action = "analyse"
@@ -41,6 +44,8 @@ type Next struct {
 	Seats []step.Input  `json:"seats,omitempty"`
 	// Concurrency is how many of Seats may run at once.
 	Concurrency int `json:"concurrency,omitempty"`
+	// IsOffline marks the work of offline agents, which never reaches the workflow.
+	IsOffline bool `json:"-"`
 }
 
 // Means is what the plan knows of the host.
@@ -48,6 +53,8 @@ type Means struct {
 	Models     workspace.ModelAccess
 	Gate       workspace.Gate
 	HasSandbox bool
+	// CarriesOn is set by a function that hears the offline agents itself. It has no models and no gate.
+	CarriesOn bool
 }
 
 type planner struct {
@@ -71,7 +78,7 @@ func Decide(ctx context.Context, w *workspace.Workspace, means Means) (Next, err
 	p := planner{w, means, c}
 	for i := range w.Team.Stages {
 		next, err := p.advance(ctx, i)
-		if err == nil && next.Action == Analyse && w.Team.Stages[i].Kind.HasAnalysts() {
+		if err == nil && next.Action == Analyse && !next.IsOffline && w.Team.Stages[i].Kind.HasAnalysts() {
 			next, err = p.withIndependent(ctx, i, next)
 		}
 		if err != nil || next.Action != "" {
@@ -95,6 +102,15 @@ func (p *planner) advance(ctx context.Context, position int) (Next, error) {
 	if record.Status != run.StageRunning {
 		return Next{}, nil
 	}
+	if stage.Kind == team.Triage {
+		if action, err := p.triage(ctx); err != nil || action != "" {
+			return Next{Action: action}, err
+		}
+	}
+	isOffline := p.isOffline(stage)
+	if p.means.CarriesOn && !isOffline {
+		return Next{Action: Ask}, nil
+	}
 	if stage.Kind == team.FirstLook {
 		return p.firstLook(ctx, stage, record)
 	}
@@ -104,13 +120,13 @@ func (p *planner) advance(ctx context.Context, position int) (Next, error) {
 			return Next{}, err
 		}
 	}
-	next, err := p.work(ctx, stage, record)
+	next := p.work(stage, record)
 	switch {
-	case err != nil:
-		return next, err
 	case next.Action == "":
 		record.Status, record.Reason = p.conclude(stage)
 		return next, p.end(ctx, record)
+	case isOffline:
+		return p.offlineWork(next), nil
 	}
 	return p.withinDailyBudget(ctx, stage, next)
 }
@@ -155,6 +171,9 @@ func (p *planner) mode(ctx context.Context, stage team.Stage) string {
 	if stage.Mode != team.Auto {
 		return stage.Mode
 	}
+	if p.isOffline(stage) {
+		return team.Parallel
+	}
 	ctx, cancel := context.WithTimeout(ctx, p.describingTime())
 	defer cancel()
 	for _, agent := range stage.Agents {
@@ -197,7 +216,7 @@ func (p *planner) withIndependent(ctx context.Context, position int, next Next) 
 	for i := position + 1; i < len(p.Team.Stages) && p.Team.Stages[i].Kind == team.Analysis; i++ {
 		stage := p.Team.Stages[i]
 		busy := slices.ContainsFunc(next.Seats, func(seat step.Input) bool { return slices.Contains(stage.Agents, seat.Seat.Agent) })
-		if busy || p.waits(stage) {
+		if busy || p.waits(stage) || p.isOffline(stage) {
 			continue
 		}
 		more, err := p.advance(ctx, i)
@@ -230,7 +249,7 @@ func (p *planner) withinDailyBudget(ctx context.Context, stage team.Stage, next 
 	begun := slices.ContainsFunc(p.c.Results, func(result filings.Result) bool {
 		return result.Model != model.Offline && result.Role != filings.Look
 	})
-	if next.Action == Pack || next.Action == Sandbox || !usesModel || begun {
+	if !usesModel || begun {
 		return next, nil
 	}
 	if affords, err := p.means.Gate.Affords(ctx, p.Run); err != nil || affords {

@@ -15,24 +15,20 @@ import (
 )
 
 // work returns what a running stage still needs.
-func (p *planner) work(ctx context.Context, stage team.Stage, record run.Stage) (Next, error) {
+func (p *planner) work(stage team.Stage, record run.Stage) Next {
 	switch stage.Kind {
-	case team.Triage:
-		if action, err := p.triage(ctx); err != nil || action != "" {
-			return Next{Action: action}, err
-		}
 	case team.Debate:
-		return p.debate(stage, record), nil
+		return p.debate(stage, record)
 	case team.Verdict:
 		judge := model.Speaker{Stage: stage.Key, Agent: stage.Agents[0]}
 		if _, over := p.c.Result(judge); over {
-			return Next{}, nil
+			return Next{}
 		}
-		return Next{Action: Judge, Seat: judge}, nil
+		return Next{Action: Judge, Seat: judge}
 	case team.Report:
-		return p.report(stage, record), nil
+		return p.report(stage, record)
 	}
-	return p.fanOut(Analyse, record, analysts(stage.Key, 0, stage.Agents)), nil
+	return p.fanOut(Analyse, record, analysts(stage.Key, 0, stage.Agents))
 }
 
 // triage submits the sample first, so that the sandbox works while the static steps run.

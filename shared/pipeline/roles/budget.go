@@ -55,6 +55,9 @@ func share(used, limit float64) float64 {
 }
 
 func (s *session) tally(ctx context.Context, sofar agent.Outcome) error {
+	if s.modelName == model.Offline && sofar.End == "" {
+		return nil // it is over before anyone could watch
+	}
 	activity := run.Activity{
 		Speaker: s.speaker, Model: s.modelName, State: cmp.Or(string(sofar.End), run.Working),
 		ToolCalls: sofar.ToolCalls, LastTool: sofar.LastTool, Updated: time.Now().UTC(), Spend: run.Spend{Usage: sofar.Usage},

@@ -86,7 +86,7 @@ func hold[Answer any](ctx context.Context, s *session, h hearing[Answer]) (filin
 		reviewed = len(answers)
 		return review, nil
 	}
-	outcome, err := agent.Run(ctx, s.Journal(), agent.Task{
+	outcome, err := agent.Run(ctx, s.journal(), agent.Task{
 		Speaker: s.speaker, ModelName: s.modelName, Model: s.model(ctx, h.role), Open: h.prompt, Tools: h.tools,
 		Effort: effortOf(h.role), Refusal: s.earlierRefusal(h.role),
 		Answer: model.ToolSpec{Name: h.answer, Description: h.about, Schema: tools.SchemaOf[Answer]()},
@@ -108,6 +108,14 @@ func hold[Answer any](ctx context.Context, s *session, h hearing[Answer]) (filin
 	}
 	result.Outcome = outcome
 	return result, filings.Save(ctx, s.Records, s.Run.ID, result)
+}
+
+// journal keeps nothing of the offline agents. Their answers follow from the ledger and the rules, and are in the results.
+func (s *session) journal() agent.Journal {
+	if s.modelName == model.Offline {
+		return agent.Journal{}
+	}
+	return s.Journal()
 }
 
 // decodeAll reads answers, and lets unknown fields pass: they do no harm, and a retry costs money.

@@ -36,8 +36,9 @@ const busyTimeout = 30 * time.Second
 
 // DB is an open file of records. It is safe for concurrent use.
 type DB struct {
-	path string
-	sql  *sql.DB
+	path       string
+	sql        *sql.DB
+	statements statements
 }
 
 // Open opens the file, and creates it and its folder if they are missing.
@@ -60,6 +61,9 @@ func Open(path string) (*DB, error) {
 	deadline := time.Now().Add(busyTimeout)
 	for err = db.prepare(); code(err) == codes.SQLITE_BUSY && time.Now().Before(deadline); err = db.prepare() {
 		time.Sleep(5 * time.Millisecond)
+	}
+	if err == nil {
+		db.statements, err = prepareStatements(handle)
 	}
 	if err != nil {
 		return nil, errors.Join(db.explain(err), handle.Close())

@@ -9,12 +9,6 @@ import (
 	"tribunal/shared/store"
 )
 
-// Every statement takes the table, partition and sort key as ?1, ?2 and ?3, and a value as ?4.
-const (
-	whereKey = ` WHERE table_name = ?1 AND partition_key = CAST(?2 AS BLOB) AND sort_key = CAST(?3 AS BLOB)`
-	insert   = `INSERT INTO records VALUES (?1, CAST(?2 AS BLOB), CAST(?3 AS BLOB), 1, coalesce(?4, x''))`
-)
-
 type table struct {
 	db   *DB
 	name string
@@ -22,8 +16,7 @@ type table struct {
 
 func (t table) Get(ctx context.Context, key store.Key) (store.Record, error) {
 	record := store.Record{Key: key}
-	err := t.db.sql.QueryRowContext(ctx, `SELECT value, revision FROM records`+whereKey, t.name, key.Partition, key.Sort).
-		Scan(&record.Value, &record.Revision)
+	err := t.db.statements.get.QueryRowContext(ctx, t.name, key.Partition, key.Sort).Scan(&record.Value, &record.Revision)
 	if errors.Is(err, sql.ErrNoRows) {
 		return store.Record{}, fmt.Errorf("record %s %s: %w", key.Partition, key.Sort, store.ErrNotFound)
 	}
@@ -32,9 +25,9 @@ func (t table) Get(ctx context.Context, key store.Key) (store.Record, error) {
 
 func (t table) Query(ctx context.Context, query store.Query) ([]store.Record, error) {
 	// Keys are UTF-8, in which the byte 0xff never occurs.
-	from, before, order := query.Prefix, query.Prefix+"\xff", "ASC"
+	from, before, order := query.Prefix, query.Prefix+"\xff", t.db.statements.ascending
 	if query.Descending {
-		order = "DESC"
+		order = t.db.statements.descending
 	}
 	if query.After != "" && query.Descending {
 		before = min(before, query.After)
@@ -45,9 +38,7 @@ func (t table) Query(ctx context.Context, query store.Query) ([]store.Record, er
 	if limit == 0 {
 		limit = -1
 	}
-	rows, err := t.db.sql.QueryContext(ctx, `SELECT sort_key, value, revision FROM records
-		WHERE table_name = ? AND partition_key = CAST(? AS BLOB) AND sort_key >= CAST(? AS BLOB) AND sort_key < CAST(? AS BLOB)
-		ORDER BY sort_key `+order+` LIMIT ?`, t.name, query.Partition, from, before, limit)
+	rows, err := order.QueryContext(ctx, t.name, query.Partition, from, before, limit)
 	if err != nil {
 		return nil, t.db.explain(err)
 	}
@@ -64,28 +55,44 @@ func (t table) Query(ctx context.Context, query store.Query) ([]store.Record, er
 }
 
 func (t table) Create(ctx context.Context, key store.Key, value []byte) error {
-	return t.write(ctx, insert+` ON CONFLICT DO NOTHING`, key, value)
+	return t.write(ctx, t.db.statements.create, key, value)
 }
 
 func (t table) Replace(ctx context.Context, key store.Key, value []byte, revision int64) error {
-	return t.write(ctx, `UPDATE records SET value = coalesce(?4, x''), revision = revision + 1`+whereKey+` AND revision = ?5`, key, value, revision)
+	return t.write(ctx, t.db.statements.replace, key, value, revision)
 }
 
 func (t table) Put(ctx context.Context, key store.Key, value []byte) error {
-	return t.write(ctx, insert+` ON CONFLICT DO UPDATE SET value = excluded.value, revision = 1`, key, value)
+	return t.write(ctx, t.db.statements.put, key, value)
 }
 
 func (t table) Delete(ctx context.Context, key store.Key) error {
-	_, err := t.db.sql.ExecContext(ctx, `DELETE FROM records`+whereKey, t.name, key.Partition, key.Sort)
+	_, err := t.db.statements.remove.ExecContext(ctx, t.name, key.Partition, key.Sort)
 	return t.db.explain(err)
 }
 
+// WriteAll implements store.Batcher with one transaction, and so one wait for the disk.
+func (t table) WriteAll(ctx context.Context, writes []store.Write) error {
+	transaction, err := t.db.sql.BeginTx(ctx, nil)
+	if err != nil {
+		return t.db.explain(err)
+	}
+	defer func() { _ = transaction.Rollback() }() // it does nothing after a commit
+	statements := map[bool]*sql.Stmt{true: transaction.Stmt(t.db.statements.create), false: transaction.Stmt(t.db.statements.put)}
+	for _, write := range writes {
+		if err := t.write(ctx, statements[write.IsNew], write.Key, write.Value); err != nil {
+			return err
+		}
+	}
+	return t.db.explain(transaction.Commit())
+}
+
 // write runs a statement that changes one row, or none if its condition fails.
-func (t table) write(ctx context.Context, statement string, key store.Key, value []byte, more ...any) error {
+func (t table) write(ctx context.Context, statement *sql.Stmt, key store.Key, value []byte, more ...any) error {
 	if len(value) > store.MaxRecordBytes {
 		return fmt.Errorf("record %s %s has %d bytes, over the limit of %d", key.Partition, key.Sort, len(value), store.MaxRecordBytes)
 	}
-	result, err := t.db.sql.ExecContext(ctx, statement, append([]any{t.name, key.Partition, key.Sort, value}, more...)...)
+	result, err := statement.ExecContext(ctx, append([]any{t.name, key.Partition, key.Sort, value}, more...)...)
 	if err != nil {
 		return t.db.explain(err)
 	}
