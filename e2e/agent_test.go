@@ -302,7 +302,7 @@ func TestAStepThatRunsShortOfTimeContinuesWithoutPayingTwice(t *testing.T) {
 		ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
 		defer cancel()
 		out, err := next(ctx, event)
-		if bytes.Contains(out, []byte(`"continue":true`)) {
+		if bytes.Contains(out, []byte(`"continue":true`)) || bytes.Contains(out, []byte(`"action":"pack"`)) {
 			continued <- function
 		}
 		return out, err

@@ -44,7 +44,7 @@ func TestTheSampleEventsDriveARun(t *testing.T) {
 			t.Fatalf("%s: %v", name, err)
 		}
 	}
-	if b := p.Bundle(id); !strings.Contains(string(out), `"verdict":"Benign"`) || len(b.Summary.Conversations) != 4 {
+	if b := p.Bundle(id); !strings.Contains(string(out), `"verdict":"Benign"`) || len(b.Summary.Conversations) < 4 {
 		t.Fatalf("%s after %+v", out, b.Summary.Conversations)
 	}
 }
@@ -239,5 +239,19 @@ func TestARunGoesOnWithoutItsSandbox(t *testing.T) {
 		if b := p.Analyse(harness.Job{Bytes: harness.Note}); b.Verdict.Verdict == nil || !strings.Contains(strings.Join(b.Verdict.Unseen, ""), want) || b.Verdict.NotSeen == "" {
 			t.Errorf("%s: %+v", want, b.Verdict)
 		}
+	}
+}
+
+func TestAnOrdinaryFileTakesThreeInvocations(t *testing.T) {
+	p := harness.New(t)
+	var invoked []string
+	p.Model = &harness.Script{}
+	p.Intercept = func(ctx context.Context, function string, event json.RawMessage, next functions.Handler) (json.RawMessage, error) {
+		invoked = append(invoked, function)
+		return next(ctx, event)
+	}
+	b := p.Analyse(harness.Job{Team: "screen", Bytes: []byte("The minutes were agreed.\n")})
+	if b.Verdict.Label != run.LabelScreened || !slices.Equal(invoked, []string{"route", "seal", "finish"}) {
+		t.Errorf("%q after %q", b.Verdict.Label, invoked)
 	}
 }

@@ -116,8 +116,8 @@ func TestAnalyzeReplaysABundle(t *testing.T) {
 	replay := []string{"analyze", r.sample, "-q", "--model", "replay:" + r.bundle}
 	cli(t, append(replay, r.inputs()...)...).expect(t, 0, "The replay matches the recording")
 	cli(t, replay...).expect(t, 2, "--sandbox-report")
-	// Without the password the archive stays locked, so the recorded Benign does not clear it.
-	cli(t, append(replay, "--sandbox-report", r.report)...).expect(t, 1, "The replay departs", "--password", "ev_0002: the output of unpack", "withheld")
+	// Without the password the archive stays locked, so the rules do not clear it again.
+	cli(t, append(replay, "--sandbox-report", r.report)...).expect(t, 0, "The replay departs", "--password", "ev_0002: the output of unpack", "and it was Benign")
 	cli(t, "analyze", r.report, "--model", "replay:"+r.bundle).expect(t, 2, "another sample")
 	cli(t, "analyze", r.sample, "--model", "replay:"+r.sample).expect(t, 2, "not a folder")
 	mustDo(t, os.WriteFile(filepath.Join(r.bundle, "team.json"), []byte("{}"), 0o600))

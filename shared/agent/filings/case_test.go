@@ -144,7 +144,7 @@ func TestTheFirstResultStandsWholeWhateverItsSize(t *testing.T) {
 func TestARecordThatCannotBeReadIsAnError(t *testing.T) {
 	for _, value := range []string{fmt.Sprintf(`{"version":%d}`, run.FormatVersion+1), "neither JSON nor gzip"} {
 		records := memory.NewRecords()
-		if err := records.Create(t.Context(), store.Key{Partition: run.Partition("r"), Sort: resultPrefix + "x"}, []byte(value)); err != nil {
+		if err := records.Create(t.Context(), store.Key{Partition: run.Partition("r"), Sort: ResultPrefix + "x"}, []byte(value)); err != nil {
 			t.Fatal(err)
 		}
 		if _, err := Load(t.Context(), records, "r", twoPasses); err == nil {

@@ -7,8 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 
+	"tribunal/shared/agent/filings"
 	"tribunal/shared/report/bundle"
+	"tribunal/shared/tools"
 
 	"golang.org/x/sync/errgroup"
 
@@ -85,6 +88,15 @@ func render(ctx context.Context, w *workspace.Workspace, d finished.Run) (map[st
 }
 
 func addTranscripts(ctx context.Context, files map[string][]byte, w *workspace.Workspace, conversations []finished.Conversation) error {
+	c, err := w.Case(ctx)
+	if err != nil {
+		return err
+	}
+	if offline := slices.DeleteFunc(c.Results, func(result filings.Result) bool { return result.Model != model.Offline }); len(offline) > 0 {
+		if files[bundle.OfflineFile], err = tools.Encode(offline); err != nil {
+			return err
+		}
+	}
 	for _, conversation := range conversations {
 		if conversation.Model == model.Offline {
 			continue

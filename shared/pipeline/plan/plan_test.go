@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"tribunal/e2e/harness"
 	"tribunal/functions"
@@ -18,6 +19,7 @@ import (
 	"tribunal/shared/answer/verdict"
 	"tribunal/shared/model"
 	"tribunal/shared/pipeline/plan"
+	"tribunal/shared/pipeline/step"
 	"tribunal/shared/run"
 )
 
@@ -34,17 +36,13 @@ func newRun(t *testing.T, traits model.Traits, stages ...string) planned {
 	p.Model = &harness.Script{Traits: traits}
 	team := "version: 1\nname: trial\nstages:\n  - {key: triage, kind: triage}\n  - " + strings.Join(stages, "\n  - ") + "\n"
 	r := planned{Pipeline: p, id: p.Create(harness.Job{Bytes: harness.Note, Team: team})}
-	// The workflow routes the file, and is sent home when it first asks the plan.
-	p.Intercept = func(ctx context.Context, function string, event json.RawMessage, next functions.Handler) (json.RawMessage, error) {
-		switch function {
-		case "route":
-			return next(ctx, event)
-		case "plan":
-			r.decide = next
-		}
-		return json.Marshal(plan.Next{RunID: r.id, Action: plan.Finish})
-	}
-	r.must(p.Execute(t.Context(), r.id))
+	handlers := functions.Pipeline(p.Host, step.Unqueued{})
+	r.decide = handlers["plan"]
+	// With so little time, route does not carry on.
+	hurried, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	_, err := handlers["route"](hurried, fmt.Appendf(nil, `{"run_id":%q}`, r.id))
+	r.must(err)
 	r.expect("pack")
 	r.triage(run.Triage{Packed: true})
 	return r

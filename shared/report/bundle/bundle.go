@@ -16,6 +16,9 @@ const (
 
 const transcriptsFolder = "transcripts/"
 
+// OfflineFile holds what each of the offline agents filed. They have no transcripts, since rules take no turns worth keeping.
+const OfflineFile = transcriptsFolder + "offline.json"
+
 // TranscriptFile is where a conversation stands in a bundle.
 func TranscriptFile(speaker model.Speaker) string {
 	return transcriptsFolder + speaker.Conversation() + ".json"

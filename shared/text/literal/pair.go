@@ -40,6 +40,10 @@ var (
 
 // Pairs returns what a sentence says of which function calls which API, and of which value goes with which.
 func Pairs(sentence string) (pairs []Pair) {
+	ties := []string{"call", "invoke", "resolve", "maps to", "hash", "=", "→", "->", "(0x", "port "}
+	if !strings.ContainsAny(sentence, "0123456789") || !slices.ContainsFunc(ties, func(tie string) bool { return strings.Contains(sentence, tie) }) {
+		return nil
+	}
 	values := append(In(sentence), Numbers(sentence)...)
 	shape := outline(sentence, values)
 	for _, known := range pairShapes {

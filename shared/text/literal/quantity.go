@@ -50,6 +50,9 @@ var (
 
 // Numbers returns the decimal numbers of a sentence that evidence must hold: ports, times, sizes, and any other from 256 up.
 func Numbers(sentence string) (values []Value) {
+	if !decimal().MatchString(sentence) {
+		return nil
+	}
 	prose := masked(sentence)
 	for from := 0; from < len(prose); {
 		at := decimal().FindStringSubmatchIndex(prose[from:])
