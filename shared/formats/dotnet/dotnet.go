@@ -152,7 +152,7 @@ func (a *Assembly) readNames(t *tables) {
 
 func (a *Assembly) readUserStrings(heap []byte) {
 	for c := extent.Big(heap, 1); len(c.Rest) > 0; {
-		data := c.Take(uint64(compressed(c)))
+		data := c.Take(uint64(Compressed(c)))
 		if len(data) < 2 {
 			continue
 		}

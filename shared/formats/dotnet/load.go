@@ -36,6 +36,7 @@ func (a *Assembly) Code() *Module {
 	l.loadMembers()
 	l.loadReferences()
 	l.loadDetails()
+	l.loadValues()
 	if l.entry.table() == methodDef {
 		l.Entry = l.Member(l.entry)
 	}
@@ -94,9 +95,10 @@ func (l *loader) nameNested(enclosing map[*Type]Token) {
 }
 
 func (l *loader) loadMembers() {
-	const static, virtual, codeType = 0x10, 0x40, 3
+	const access, public, static, virtual, codeType = 7, 6, 0x10, 0x40, 3
 	define := func(table, count int, flags, name, signature uint32) *Member {
-		m := &Member{Token: token(table, uint32(count+1)), Owner: l.builtIn[Invalid], Name: l.text(name), Signature: l.signature(signature), IsStatic: flags&static != 0}
+		m := &Member{Token: token(table, uint32(count+1)), Owner: l.builtIn[Invalid], Name: l.text(name), Signature: l.signature(signature),
+			IsStatic: flags&static != 0, IsPublic: flags&access == public}
 		m.Def = m
 		return m
 	}
@@ -219,6 +221,29 @@ func (l *loader) loadDetails() {
 	for row := range l.rows(implMap) {
 		if m, library := at(l.Methods, Token(row[1]>>1)), at(libraries, Token(row[3])); m != nil && library != nil && row[1]&1 == 1 {
 			m.Import = &PInvoke{*library, l.text(row[2])}
+		}
+	}
+}
+
+func (l *loader) loadValues() {
+	for row := range l.rows(constant) {
+		if f := at(l.Fields, Token(row[1]>>2)); f != nil && row[1]&3 == 0 {
+			f.Constant = heapItem(l.blobs, row[2])
+		}
+	}
+	const ofMethod, ofField, ofType, ofAssembly = 0, 1, 3, 14
+	for row := range l.rows(customAttribute) {
+		a := Attribute{Constructor: l.Member(methodToken(row[1]>>3<<1 | row[1]&1)), Arguments: heapItem(l.blobs, row[2])}
+		switch parent := Token(row[0] >> 5); row[0] & 31 {
+		case ofMethod:
+			a.OfMember = at(l.Methods, parent)
+		case ofField:
+			a.OfMember = at(l.Fields, parent)
+		case ofType:
+			a.OfType = at(l.Defs, parent)
+		}
+		if a.Constructor != nil && (a.OfMember != nil || a.OfType != nil || row[0]&31 == ofAssembly) {
+			l.Attributes = append(l.Attributes, a)
 		}
 	}
 }

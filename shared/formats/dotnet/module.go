@@ -35,7 +35,8 @@ type Module struct {
 	Methods []*Member
 	Fields  []*Member
 	// Entry is nil for a library.
-	Entry *Member
+	Entry      *Member
+	Attributes []Attribute
 	// Unread says which parts of the metadata were past a limit.
 	Unread coverage.Gaps
 
@@ -55,6 +56,14 @@ type TypeDef struct {
 	Size uint32
 }
 
+// Attribute is a custom attribute of a type, of a member, or with neither, of the assembly.
+type Attribute struct {
+	OfType                *TypeDef
+	OfMember, Constructor *Member
+	// Arguments are as they are stored.
+	Arguments []byte
+}
+
 // Override says that Body implements Declared.
 type Override struct{ Body, Declared *Member }
 
@@ -70,12 +79,14 @@ type Member struct {
 	Args []*Type
 
 	// The rest is set only in definitions.
-	IsStatic, IsVirtual bool
+	IsStatic, IsVirtual, IsPublic bool
 	// HasIL is false of abstract and native methods, and of those that the runtime provides.
 	HasIL bool
 	// RVA is the address of a method's body, or of a field's first value.
 	RVA    uint32
 	Import *PInvoke
+	// Constant is the value of a constant field, as it is stored.
+	Constant []byte
 }
 
 // FullName is written "System.Net.WebClient::DownloadData".

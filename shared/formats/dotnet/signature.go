@@ -144,8 +144,8 @@ type Signature struct {
 	Params           []*Type
 }
 
-// compressed reads an unsigned number of one, two or four bytes, from a big-endian cursor.
-func compressed(c *extent.Cursor) uint32 {
+// Compressed reads an unsigned number of one, two or four bytes, from a big-endian cursor.
+func Compressed(c *extent.Cursor) uint32 {
 	first := uint32(c.U8())
 	switch {
 	case first >= 0xc0:
@@ -159,7 +159,7 @@ func compressed(c *extent.Cursor) uint32 {
 // heapItem returns an item of the heap of blobs or of strings.
 func heapItem(heap []byte, index uint32) []byte {
 	c := extent.Big(heap, uint64(index))
-	return c.Take(uint64(compressed(c)))
+	return c.Take(uint64(Compressed(c)))
 }
 
 func (l *loader) signature(blob uint32) *Signature {
@@ -176,12 +176,12 @@ func (l *loader) readSignature(c *extent.Cursor, depth int) *Signature {
 	case ofField:
 		return &Signature{IsField: true, Returns: l.readType(c, depth)}
 	case ofLocals, ofInstance:
-		return &Signature{Returns: BuiltIn(Void), Params: l.readTypes(c, compressed(c), depth)}
+		return &Signature{Returns: BuiltIn(Void), Params: l.readTypes(c, Compressed(c), depth)}
 	}
 	if convention&generic != 0 {
-		compressed(c)
+		Compressed(c)
 	}
-	count := compressed(c)
+	count := Compressed(c)
 	return &Signature{HasThis: convention&(hasThis|explicitThis) == hasThis, Returns: l.readType(c, depth), Params: l.readTypes(c, count, depth)}
 }
 
@@ -201,26 +201,26 @@ func (l *loader) readType(c *extent.Cursor, depth int) *Type {
 	}
 	switch kind := Element(c.U8()); kind {
 	case requiredModifier, optionalModifier:
-		compressed(c)
+		Compressed(c)
 		return l.readType(c, depth+1)
 	case sentinel, pinned:
 		return l.readType(c, depth+1)
 	case Pointer, ByRef, Vector:
 		return &Type{Kind: kind, Of: l.readType(c, depth+1)}
 	case Class, ValueType:
-		return l.namedType(compressed(c))
+		return l.namedType(Compressed(c))
 	case TypeVar, MethodVar:
-		return &Type{Kind: kind, Number: int(compressed(c))}
+		return &Type{Kind: kind, Number: int(Compressed(c))}
 	case genericInstance:
 		c.U8()
-		instance := *l.namedType(compressed(c))
-		instance.Args = l.readTypes(c, compressed(c), depth+1)
+		instance := *l.namedType(Compressed(c))
+		instance.Args = l.readTypes(c, Compressed(c), depth+1)
 		return &instance
 	case Array:
-		array := &Type{Kind: Array, Of: l.readType(c, depth+1), Number: int(min(compressed(c), maxRank))}
+		array := &Type{Kind: Array, Of: l.readType(c, depth+1), Number: int(min(Compressed(c), maxRank))}
 		for range 2 { // its sizes, and then its lower bounds
-			for range min(compressed(c), maxRank) {
-				compressed(c)
+			for range min(Compressed(c), maxRank) {
+				Compressed(c)
 			}
 		}
 		return array

@@ -11,6 +11,7 @@ import (
 	"tribunal/shared/code/managed"
 	"tribunal/shared/coverage"
 	"tribunal/shared/detect/cmdline"
+	"tribunal/shared/detect/conduct"
 	"tribunal/shared/ioc"
 	"tribunal/shared/text/plural"
 	"tribunal/shared/text/printable"
@@ -37,12 +38,16 @@ func (a *assembly) decodeStrings(tools.NoArgs) (out stringsOutput, err error) {
 		}
 	}
 	out.Facts = reading.facts()
+	out.Traits = conduct.Merge(out.Traits, conduct.OfEffects(a.vocabulary, a.Effects, ""))
 	out.Summary = "No hidden string was recovered."
 	if len(recovered) > 0 {
 		out.Summary = fmt.Sprintf("%s recovered (%s).", plural.Phrase(len(recovered), "string was", "strings were"), strings.Join(few(schemes, 8), ", "))
 	}
 	if a.Unfollowed > 0 {
 		out.Summary += fmt.Sprintf(" The bound on work left %s uninterpreted.", plural.Count(a.Unfollowed, "less likely method"))
+	}
+	if a.Unevaluated != nil {
+		out.Summary += " Calls with no model gave unknown values, such as " + shorten(a.Unevaluated[0]) + "."
 	}
 	a.stateUnread(&out.Facts)
 	return out, nil

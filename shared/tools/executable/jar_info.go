@@ -37,18 +37,20 @@ type JARInfo struct {
 	tools.Facts
 	Manifest map[string]string `json:"manifest"`
 	// Signers are named by the archive's signatures, which are not verified.
-	Signers        []*pkcs7.Certificate `json:"unverified_signers,omitempty"`
-	Embedded       []Member             `json:"embedded,omitempty"`
-	Strings        []string             `json:"strings"`
-	Methods        []string             `json:"referenced_methods"`
-	Classes        []string             `json:"classes"`
-	MoreIndicators []ioc.Sighting       `json:"more_indicators,omitempty"`
+	Signers  []*pkcs7.Certificate `json:"unverified_signers,omitempty"`
+	Embedded []Member             `json:"embedded,omitempty"`
+	Strings  []string             `json:"strings"`
+	// Decoded are the constants that are kept in a standard encoding, backwards, or under a key of one character.
+	Decoded        []DecodedConstant `json:"decoded_strings,omitempty"`
+	Methods        []string          `json:"referenced_methods"`
+	Classes        []string          `json:"classes"`
+	MoreIndicators []ioc.Sighting    `json:"more_indicators,omitempty"`
 	Shortened
 }
 
 func jarInfo() tools.Tool {
 	return tools.New(tools.Spec{
-		Name: "jar_info", Version: "2", FileTypes: []string{"jar"},
+		Name: "jar_info", Version: "3", FileTypes: []string{"jar"},
 		Description: "A Java archive's manifest, classes, string constants, the outside methods that it refers to, and embedded programs.",
 	}, readJAR)
 }
@@ -91,6 +93,7 @@ func readJAR(ctx context.Context, f *tools.File, args filterArgs) (*JARInfo, err
 	}
 	cut := &info.Shortened
 	info.Strings, info.Methods = fit(cut, "strings", clipped(info.Strings), 2*longList), fit(cut, "referenced_methods", info.Methods, longList)
+	info.Decoded = fit(cut, "decoded_strings", info.Decoded, longList)
 	info.Classes, info.Embedded = fit(cut, "classes", info.Classes, longList), fit(cut, "embedded", info.Embedded, shortList)
 	return info, nil
 }
@@ -123,7 +126,7 @@ func (s *jarScan) addCalls(class jar.Class) {
 
 func (s *jarScan) addStrings(class jar.Class) {
 	var fresh []string
-	for _, literal := range class.Strings {
+	for _, literal := range slices.Concat(class.Strings, s.decodeConstants(class)) {
 		if literal == "" || s.literals[literal] {
 			continue
 		}

@@ -47,6 +47,9 @@ func (m *machine) toCore(v value, of *dotnet.Type) interpret.Value {
 	case *str:
 		return m.textOf(x)
 	case *boxed:
+		if x.of.Kind == dotnet.ValueType || x.of.Kind == dotnet.Class {
+			return m.enumName(x)
+		}
 		return scalarToCore(x.value, storage(x.of))
 	case *foreign:
 		return x.value
@@ -70,6 +73,12 @@ func (m *machine) toCore(v value, of *dotnet.Type) interpret.Value {
 	case *object:
 		if of.Args != nil && shortName(of) == "IEnumerable" {
 			return m.listToCore(m.sequence(v), of.Args[0])
+		}
+		if of.Name == "System.IO.Stream" && x.base.ref == nil {
+			return m.toCore(m.drained(v), of)
+		}
+		if method, owner := m.override(x.of, lateBound(of, "ToString", true)); method != nil && of.Kind == dotnet.Object {
+			return m.toCore(m.call(callee{method, generics{ofType: owner.Args}}, []value{v}), dotnet.BuiltIn(dotnet.String))
 		}
 		if x.base.ref != nil {
 			return m.toCore(x.base, of)
@@ -177,6 +186,28 @@ func itemType(t *dotnet.Type) *dotnet.Type {
 		return t.Args[0]
 	}
 	return dotnet.BuiltIn(dotnet.Object)
+}
+
+// drained reads all of a stream that the assembly defines, and returns a stream of those bytes.
+func (m *machine) drained(stream value) value {
+	const chunk = 4096
+	var data []byte
+	buffer := m.newArray(dotnet.BuiltIn(dotnet.Uint8), chunk)
+	read := lateBound(dotnet.Named("System.IO.Stream"), "Read", true)
+	read.Params = []*dotnet.Type{typeOf(refer(buffer)), dotnet.BuiltIn(dotnet.Int32), dotnet.BuiltIn(dotnet.Int32)}
+	for target := m.dispatch(callee{Member: read}, stream); target.Def != nil; {
+		count := m.call(target, []value{stream, refer(buffer), integer(0), integer(chunk)})
+		if count.isUnknown() || buffer.doubt.isUnknown() {
+			break
+		}
+		if count.n <= 0 {
+			stream.ref.(*object).how = buffer.how
+			return m.fromCore(clr.NewStream(data), read.Owner, buffer.how)
+		}
+		m.Alloc(chunk)
+		data = append(data, buffer.bytes.Data[:min(count.n, chunk)]...)
+	}
+	return unknown()
 }
 
 // callback lets the shared stand-ins call a delegate.

@@ -29,7 +29,7 @@ type cursor struct {
 }
 
 func (l *collection) isDictionary() bool {
-	return strings.HasSuffix(l.class, "Dictionary") || l.class == "Hashtable"
+	return strings.HasSuffix(l.class, "Dictionary") || l.class == "Hashtable" || l.class == "SortedList"
 }
 
 func (m *machine) tuple(items ...value) value {
@@ -81,8 +81,8 @@ func (c *libraryCall) newCollection() (value, bool) {
 	switch c.owner {
 	case "KeyValuePair", "Tuple", "ValueTuple":
 		return c.tuple(c.args...), true
-	case "List", "ArrayList", "Queue", "Stack", "HashSet", "Collection", "ReadOnlyCollection":
-	case "Dictionary", "ConcurrentDictionary", "Hashtable":
+	case "List", "ArrayList", "Queue", "Stack", "HashSet", "Collection", "ReadOnlyCollection", "LinkedList", "StringCollection":
+	case "Dictionary", "ConcurrentDictionary", "Hashtable", "SortedDictionary", "SortedList":
 		// A comparer may make keys equal that are not.
 		l.isOpen = slices.ContainsFunc(c.args, func(arg value) bool { return arg.ref != nil || arg.isUnknown() && c.param(0).Kind != dotnet.Int32 })
 		return refer(l), true
@@ -122,6 +122,9 @@ func (c *libraryCall) ofCollections() (value, bool) {
 			return c.ofTuple(x), true
 		case x.isDictionary():
 			return c.ofDictionary(x), true
+		}
+		if c.Name == "get_Key" && x.keys != nil {
+			return x.keys[0], true
 		}
 		return c.ofList(x), true
 	case *array, *str:
@@ -176,6 +179,7 @@ func (c *libraryCall) ofDictionary(l *collection) value {
 		*l = collection{class: l.class, of: l.of}
 		return value{}
 	}
+	c.sortKeys(l)
 	switch {
 	case l.isOpen:
 	case c.Name == "get_Count":
@@ -188,6 +192,17 @@ func (c *libraryCall) ofDictionary(l *collection) value {
 		return c.enumerator()
 	}
 	panic(untold{})
+}
+
+// sortKeys puts a sorted dictionary in its order.
+func (m *machine) sortKeys(l *collection) {
+	if !strings.HasPrefix(l.class, "Sorted") {
+		return
+	}
+	l.items, l.keys = m.sortedBy(l.items, l.keys), m.sortedBy(l.keys, l.keys)
+	for i, key := range l.keys {
+		l.places[m.keyOf(key)] = i
+	}
 }
 
 func (c *libraryCall) lookUp(l *collection) value {
@@ -220,11 +235,16 @@ func (m *machine) listOf(of *dotnet.Type, items []value) value {
 
 func (c *libraryCall) ofList(l *collection) value {
 	switch c.Name {
-	case "Add", "Push", "Enqueue":
+	case "Add", "Push", "Enqueue", "AddLast":
 		return c.addItem(l, c.arg(0))
 	case "Clear":
 		*l = collection{class: l.class, of: l.of}
 		return value{}
+	case "AddFirst":
+		c.Scan(8 * len(l.items))
+		c.addItem(l, c.arg(0))
+		l.items = slices.Insert(l.items[:len(l.items)-1], 0, c.args[0])
+		return unknown()
 	case "AddRange":
 		c.add(l, c.sequence(c.arg(0))...)
 		return value{}
@@ -248,6 +268,9 @@ func (c *libraryCall) ofList(l *collection) value {
 		return c.enumerator()
 	case "AsReadOnly", "Dispose":
 		return c.this
+	case "CopyTo":
+		c.copyItems(c.arrayOf(l.of, c.contents(l)), 0, as[*array](c.arg(0)), c.numberOr(1, 0), len(l.items))
+		return value{}
 	}
 	if l.class != "HashSet" && c.rearrange(l) {
 		return value{}

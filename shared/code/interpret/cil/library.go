@@ -53,6 +53,9 @@ func (m *machine) library(target callee, args []value, makes bool) value {
 	if isOwn && o.base.ref != nil && c.owner != "Object" {
 		c.this = o.base
 	}
+	if isOwn && c.Name == "CopyTo" && c.owner == "Stream" {
+		c.this = m.drained(c.this)
+	}
 	result := c.evaluate()
 	switch {
 	case c.Name != ".ctor" || makes:
@@ -74,7 +77,8 @@ func (c *libraryCall) evaluate() (result value) {
 		}
 	}()
 	families := [...]func(*libraryCall) (value, bool){(*libraryCall).ofCollections, (*libraryCall).ofArrays, (*libraryCall).ofQueries,
-		(*libraryCall).ofResources, (*libraryCall).ofReflection, (*libraryCall).ofRuntime, (*libraryCall).ofText}
+		(*libraryCall).ofResources, (*libraryCall).ofMetadata, (*libraryCall).ofTasks, (*libraryCall).ofNumbers,
+		(*libraryCall).ofReflection, (*libraryCall).ofRuntime, (*libraryCall).ofText}
 	for _, family := range families {
 		if result, modelled := family(c); modelled {
 			return result
@@ -189,7 +193,7 @@ func (c *libraryCall) schemeOfCall() Scheme {
 		how |= Base64
 	case c.Name == "FromHexString", isNumeric && len(c.args) > 1 && c.this.ref == nil && (c.owner == "Convert" && c.args[1].n == 16 || c.Name == "Parse" && c.args[1].n&512 != 0):
 		how |= Hex
-	case c.Name == "CreateDecryptor" || strings.HasPrefix(c.Name, "Decrypt"):
+	case c.Name == "CreateDecryptor" || c.Name == "CreateEncryptor" || strings.HasPrefix(c.Name, "Decrypt"):
 		how |= Cipher
 	case c.Name == ".ctor" && oneOf(c.owner, "GZipStream DeflateStream BrotliStream ZLibStream"):
 		how |= Compression
@@ -218,7 +222,7 @@ func (c *libraryCall) carryScheme(result value, how Scheme) {
 			if x.width > 0 && x.bytes.Taint != nil {
 				x.doubt = vague(*x.bytes.Taint)
 			}
-			if x.width > 0 && (c.Name == "Read" || c.Name == "NextBytes") {
+			if x.width > 0 && (c.Name == "Read" || c.Name == "NextBytes" || c.Name == "TransformBlock") {
 				x.touch(how | Built)
 			}
 		}

@@ -22,6 +22,8 @@ type object struct {
 	isOpen bool
 	// base stands in for the part that another assembly's type provides.
 	base value
+	// how is the scheme of what was read from it, if it is a stream.
+	how Scheme
 }
 
 // generics are the arguments of a frame's type and method.

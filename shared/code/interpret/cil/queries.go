@@ -42,6 +42,7 @@ func (m *machine) contents(l *collection) []value {
 	if l.isOpen {
 		panic(untold{})
 	}
+	m.sortKeys(l)
 	m.AllocEach(len(l.items), valueSize)
 	items := slices.Clone(l.items)
 	if l.class == "Stack" {
@@ -257,6 +258,8 @@ func (c *libraryCall) transform(items []value) (made []value, isSequence bool) {
 		made = append(items, c.arg(0))
 	case "Prepend":
 		made = slices.Insert(items, 0, c.arg(0))
+	case "GroupBy":
+		made = c.grouped(items)
 	case "Distinct":
 		set := &collection{}
 		made = slices.DeleteFunc(items, func(item value) bool { return !c.put(set, item, item) })
@@ -287,7 +290,36 @@ func (c *libraryCall) flattened(items []value) (made []value) {
 	return made
 }
 
-// sortedBy sorts by keys that are numbers, or by a comparison. The order of strings depends on the machine's culture.
+func (c *libraryCall) grouped(items []value) []value {
+	groups, members := &collection{}, items
+	if len(c.ofMethod) < 2 {
+		panic(untold{})
+	}
+	if len(c.args) == 2 && len(c.ofMethod) == 3 && len(as[*delegate](c.args[1]).method.Params) == 1 {
+		members = c.mapped(1, items)
+	} else if len(c.args) > 1 {
+		panic(untold{})
+	}
+	for i, key := range c.mapped(0, items) {
+		if _, has := groups.places[c.keyOf(key)]; !has {
+			c.put(groups, key, refer(&collection{of: c.ofMethod[len(c.ofMethod)/3*2], keys: []value{key}}))
+		}
+		c.add(as[*collection](groups.items[groups.places[c.keyOf(key)]]), members[i])
+	}
+	return groups.items
+}
+
+// startsPlainly tells two strings that every culture orders alike, since they are digits and small letters up to where they differ.
+func startsPlainly(a, b string) bool {
+	for i := range min(len(a), len(b)) {
+		if a[i] != b[i] {
+			return strings.Trim(a[i:i+1]+b[i:i+1], "0123456789abcdefghijklmnopqrstuvwxyz") == ""
+		}
+	}
+	return true
+}
+
+// sortedBy sorts by keys that are numbers or plain strings, or by a comparison.
 func (m *machine) sortedBy(items, keys []value, comparison ...value) []value {
 	order := make([]int, len(items))
 	for i := range order {
@@ -296,8 +328,12 @@ func (m *machine) sortedBy(items, keys []value, comparison ...value) []value {
 	slices.SortStableFunc(order, func(i, j int) int {
 		m.tick()
 		a, b := keys[i], keys[j]
+		x, isText := a.ref.(*str)
+		y, isOtherText := b.ref.(*str)
 		if len(comparison) > 0 {
 			a, b = m.apply(comparison[0], a, b), value{}
+		} else if isText && isOtherText && startsPlainly(x.text, y.text) {
+			return strings.Compare(x.text, y.text)
 		}
 		if a.isUnknown() || b.isUnknown() || a.ref != nil || b.ref != nil {
 			panic(untold{})

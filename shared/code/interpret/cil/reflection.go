@@ -137,6 +137,8 @@ func (c *libraryCall) ofTypeMirror(t *dotnet.Type) value {
 		if t.Def != nil {
 			return refer(c.mirrorFor(mirrorKey{}))
 		}
+	case "get_TypeHandle":
+		return c.this
 	case "GetElementType":
 		return refer(c.mirrorOf(itemType(t), nil))
 	case "GetMethod", "GetField", "GetProperty", "GetConstructor":
@@ -168,8 +170,8 @@ func (c *libraryCall) ofMember(r *mirror) value {
 			return c.callByName(r.of, r.name, c.args[0], c.spread(1))
 		}
 		return c.callByName(r.of, r.name, c.arg(0), c.spread(3))
-	case "GetValue":
-		return c.callByName(r.of, r.name, c.arg(0), nil)
+	case "GetValue", "GetRawConstantValue":
+		return c.callByName(r.of, r.name, c.argOrNull(), nil)
 	}
 	panic(untold{})
 }
@@ -231,7 +233,11 @@ func (c *libraryCall) callByName(t *dotnet.Type, name string, this value, args [
 		if at < 0 {
 			panic(untold{})
 		}
-		return box(*c.instanceField(this, t.Def.Fields[at]), t.Def.Fields[at].Returns)
+		field := t.Def.Fields[at]
+		if field.Constant != nil {
+			return box(c.constantOf(field), field.Returns)
+		}
+		return box(*c.instanceField(this, field), field.Returns)
 	}
 	for i, param := range method.Params {
 		args[i] = c.fitted(args[i], param)

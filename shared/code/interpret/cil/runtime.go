@@ -26,7 +26,7 @@ func (c *libraryCall) ofRuntime() (value, bool) {
 		return c.ofObject()
 	case "Delegate":
 		return c.ofDelegate()
-	case "Nullable", "Lazy":
+	case "Nullable", "Lazy", "ThreadLocal":
 		return c.ofHolder()
 	case "BitConverter", "BitOperations":
 		return c.ofBits()
@@ -40,10 +40,6 @@ func (c *libraryCall) ofRuntime() (value, bool) {
 		}
 		// An iterator only compares the thread's number with itself.
 		return integer(1), strings.HasSuffix(c.Name, "ManagedThreadId") && c.frame != nil && strings.Contains(c.frame.method.Owner.Name, "<")
-	case "AsyncTaskMethodBuilder", "AsyncVoidMethodBuilder":
-		if c.Name == "Start" {
-			return c.callNamed(c.arg(0), "MoveNext"), true
-		}
 	}
 	return c.ofException()
 }
@@ -65,6 +61,9 @@ func (c *libraryCall) ofRuntimeHelpers() (value, bool) {
 		return value{}, true
 	case "get_OffsetToStringData":
 		return integer(0), true // the address of a string is here that of its characters
+	case "RunClassConstructor":
+		c.initialise(as[*mirror](c.arg(0)).typeOnly().Def)
+		return value{}, true
 	case "GetObjectValue":
 		return c.arg(0), true
 	}
@@ -125,7 +124,7 @@ func (c *libraryCall) ofDelegate() (value, bool) {
 // ofHolder models a Nullable as its value or null, and a Lazy as its value.
 func (c *libraryCall) ofHolder() (value, bool) {
 	switch {
-	case c.Name == ".ctor" && c.owner == "Lazy":
+	case c.Name == ".ctor" && c.owner != "Nullable":
 		return c.apply(c.arg(0)), true
 	case c.Name == ".ctor":
 		return c.arg(0), true
@@ -141,9 +140,7 @@ func (c *libraryCall) ofBits() (value, bool) {
 	result := value{kind: c.argOrNull().kind, how: c.argOrNull().how}
 	switch of := c.param(0); {
 	case c.Name == "GetBytes" && widthOf(of.Kind) > 0:
-		a := c.newArray(dotnet.BuiltIn(dotnet.Uint8), widthOf(of.Kind))
-		c.write(a, 0, of.Kind, c.arg(0))
-		return refer(a), true
+		return c.bytesOfNumber(), true
 	case c.Name == "ToDouble" || c.Name == "ToSingle":
 		return c.read(numbers(c.arg(0)), c.numberOr(1, 0), c.Returns.Kind), true
 	case c.Name == "DoubleToInt64Bits":
@@ -160,6 +157,12 @@ func (c *libraryCall) ofBits() (value, bool) {
 		return value{}, false
 	}
 	return result, true
+}
+
+func (c *libraryCall) bytesOfNumber() value {
+	a := c.newArray(dotnet.BuiltIn(dotnet.Uint8), widthOf(c.param(0).Kind))
+	c.write(a, 0, c.param(0).Kind, c.arg(0))
+	return refer(a)
 }
 
 func (c *libraryCall) argOrNull() value {

@@ -54,7 +54,7 @@ type tally struct {
 
 func newSurvey(m *machine) *survey {
 	const depth = 4
-	s := &survey{machine: m, reserve: m.Room() / 4, own: map[*managed.Method]marks{}, reached: map[*managed.Method]marks{},
+	s := &survey{machine: m, reserve: m.Room() / 2, own: map[*managed.Method]marks{}, reached: map[*managed.Method]marks{},
 		instances: map[*dotnet.TypeDef]value{}, tallies: map[*dotnet.Member]*tally{}}
 	ofMember := map[*dotnet.Member]marks{}
 	var front []*managed.Method

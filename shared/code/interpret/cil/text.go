@@ -24,6 +24,12 @@ func (c *libraryCall) ofText() (value, bool) {
 		return integer(max(min(int(exactly(c.this, c.Owner.Kind))-c.number(0), 1), -1)), true
 	case c.owner == "Encoding" && c.Name == "GetString" && c.arg(0).kind == address:
 		c.args = []value{refer(c.spanAt(numbers(c.args[0]), int(c.args[0].n), dotnet.BuiltIn(dotnet.Uint8), c.number(1)))}
+	case c.owner == "Encoding" && len(c.args) == 5:
+		return c.recodeInto(), true
+	case c.owner == "Encoding" && c.Name == "GetBytes" && len(c.args) == 3:
+		c.args = []value{refer(c.view(as[*array](c.args[0]), c.number(1), c.number(2)))}
+	case c.owner == "BinaryWriter" && c.Name == "Write" && widthOf(c.param(0).Kind) > 0 && c.param(0).Kind != dotnet.Char:
+		c.args = []value{c.bytesOfNumber()}
 	case c.Name == "set_Key" || c.Name == "set_IV" || c.Name == "CreateDecryptor" || c.Name == ".ctor" && strings.HasSuffix(c.owner, "DeriveBytes"):
 		c.noteKeys()
 	}
@@ -46,6 +52,10 @@ func (c *libraryCall) ofString() (value, bool) {
 			c.span(a.length(), start, c.numberOr(2, 0))
 			return c.textAt(value{kind: address, ref: a}, dotnet.Char, start, c.numberOr(2, a.length())), true
 		}
+	case "CopyTo":
+		s := as[*str](c.this)
+		c.copyItems(c.charArray(c.unitsOf(s), s.how|Built), c.number(0), as[*array](c.arg(1)), c.number(2), c.number(3))
+		return value{}, true
 	case "op_Implicit":
 		s := as[*str](c.arg(0))
 		return refer(c.charArray(c.unitsOf(s), s.how)), true
@@ -121,6 +131,19 @@ func (c *libraryCall) tryParse() value {
 		return parsed
 	}
 	return boolean(true)
+}
+
+// recodeInto does the forms of GetBytes and GetChars that write into an array.
+func (c *libraryCall) recodeInto() value {
+	source := c.args[0]
+	if s, isText := source.ref.(*str); isText {
+		source = refer(c.charArray(c.unitsOf(s), s.how))
+	}
+	part := refer(c.view(as[*array](source), c.number(1), c.number(2)))
+	into := numbers(c.args[3])
+	made := numbers(c.fromCore(clr.Call(c.Machine, c.toCore(c.this, c.Owner), c.Name, interpret.Args{c.toCore(part, c.param(0))}), c.param(3), part.scheme()|Built))
+	c.copyItems(made, 0, into, c.number(4), made.length())
+	return integer(made.length())
 }
 
 // noteKeys records the keys that a cipher is given, which are part of a program's configuration.

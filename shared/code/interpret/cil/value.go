@@ -87,6 +87,8 @@ func (v value) scheme() Scheme {
 		}
 	case *foreign:
 		return *x.how
+	case *object:
+		return x.how
 	case *collection:
 		return x.how
 	}

@@ -97,10 +97,33 @@ type transform struct {
 }
 
 func (t *transform) Call(m *machine, member string, a args) (value, bool) {
+	if member == "transformblock" {
+		return t.transformBlock(m, a)
+	}
 	if member != "transformfinalblock" {
 		return nil, false
 	}
 	return t.apply(m, span(a.At(0), a, 1)), true
+}
+
+// transformBlock does whole blocks of ECB or CBC. It has no model for decrypting with padding, which holds a block back.
+func (t *transform) transformBlock(m *machine, a args) (value, bool) {
+	input, known := interpret.BytesOf(span(a.At(0), a, 1))
+	output, at, plain := a.Bytes(3), a.Int(4, 0), t.cipher
+	plain.Padding = pure.NoPadding
+	m.Step(50 + len(input)/8)
+	made, valid := plain.Apply(input, t.encrypts)
+	holdsBack := !t.encrypts && t.cipher.Padding != pure.NoPadding && t.cipher.Padding != pure.Zeros
+	if !known || !valid || holdsBack || plain.Mode > pure.ECB || at < 0 || at+len(made) > len(output) {
+		return nil, false
+	}
+	if t.encrypts {
+		input = made
+	}
+	if size := len(plain.IV); len(input) >= size {
+		t.cipher.IV = bytes.Clone(input[len(input)-size:])
+	}
+	return int64(copy(output[at:], made)), true
 }
 
 func (t *transform) apply(m *machine, v value) value {
