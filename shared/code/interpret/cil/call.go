@@ -23,8 +23,8 @@ type routine struct {
 	method *dotnet.Member
 	// targets has the place that each branch goes to.
 	targets []int
-	// depth counts its frames. doubtful counts its calls that met the unknown and found nothing.
-	depth, doubtful int
+	// depth counts its frames. doubtful and blind count its calls that met the unknown and found nothing, with data and without.
+	depth, doubtful, blind int
 	// doubtedBefore is the machine's count of doubts when its outermost frame began.
 	doubtedBefore int
 }
@@ -226,7 +226,11 @@ func (m *machine) invoke(target callee, args []value) value {
 	m.followed[r.method] = true
 	result := m.returned(end.result, args)
 	if m.doubted > doubted && len(m.decoded) == found {
-		r.doubtful++
+		if hasData(args) {
+			r.doubtful++
+		} else {
+			r.blind++
+		}
 	}
 	if end.thrown != nil {
 		panic(*end.thrown)
@@ -240,15 +244,15 @@ func (m *machine) invoke(target callee, args []value) value {
 // isFruitless tells a call that would only meet the unknown again.
 func (m *machine) isFruitless(r *routine, args []value) bool {
 	const withNothingNew, withAnything = 2, 24
-	hasData := slices.ContainsFunc(args, func(v value) bool {
-		switch v.ref.(type) {
-		case *str, *array, *delegate:
-			return true
-		}
-		return v.kind == int32Kind || v.kind == int64Kind
-	})
 	isVague := slices.ContainsFunc(args, value.isUnknown) || m.doubted-r.doubtedBefore >= r.depth
-	return r.doubtful >= withAnything || r.doubtful >= withNothingNew && !hasData || r.depth >= maxRecursion && isVague
+	return r.doubtful >= withAnything || r.blind >= withNothingNew && !hasData(args) || r.depth >= maxRecursion && isVague
+}
+
+func hasData(args []value) bool {
+	return slices.ContainsFunc(args, func(v value) bool {
+		o, isObject := v.ref.(*object)
+		return !v.isUnknown() && !v.isNull() && (!isObject || !o.isOpen)
+	})
 }
 
 // skip stands for a call that is not followed to its end.

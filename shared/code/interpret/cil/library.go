@@ -76,8 +76,8 @@ func (c *libraryCall) evaluate() (result value) {
 			panic(reason)
 		}
 	}()
-	families := [...]func(*libraryCall) (value, bool){(*libraryCall).ofCollections, (*libraryCall).ofArrays, (*libraryCall).ofQueries,
-		(*libraryCall).ofResources, (*libraryCall).ofMetadata, (*libraryCall).ofTasks, (*libraryCall).ofNumbers,
+	families := [...]func(*libraryCall) (value, bool){(*libraryCall).ofNumbers, (*libraryCall).ofCollections, (*libraryCall).ofArrays, (*libraryCall).ofQueries,
+		(*libraryCall).ofResources, (*libraryCall).ofMetadata, (*libraryCall).ofTasks,
 		(*libraryCall).ofReflection, (*libraryCall).ofRuntime, (*libraryCall).ofText}
 	for _, family := range families {
 		if result, modelled := family(c); modelled {
