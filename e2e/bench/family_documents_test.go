@@ -65,7 +65,7 @@ func BenchmarkFamilyPictures(b *testing.B) {
 from PIL import Image
 side = int((len(lines) * 1000) ** 0.5)
 picture = Image.effect_mandelbrot((side, side), (-0.8, 0.05, -0.7, 0.15), 60).convert("RGB")
-segno.make("https://a.test/").save("code", kind="png", scale=4)
+segno.make_qr("https://a.test/").save("code", kind="png", scale=4)
 picture.paste(Image.open("code"), (40, 40))
 picture.save("`+name+`")`)
 	}
