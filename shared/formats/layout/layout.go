@@ -33,6 +33,8 @@ type Part struct {
 	// Content is the part once it is decoded. When it is nil, the part is the stored bytes.
 	Content io.Reader
 	Role    Role
+	// IsDrawing says that it holds a page's commands, which are no script whatever words they show.
+	IsDrawing bool
 	// MediaBytes is how much of its start is pixels or samples, by the size that the file declares for them.
 	MediaBytes int64
 }

@@ -113,7 +113,7 @@ func (w *walker) stream(s *stream) error {
 	}
 	p := w.open(data, steps, allStages)
 	if w.uses[s] != unknownUse || w.unpacked[s] || w.crossReferences[s] {
-		part.Role = layout.Interpreted
+		part.Role, part.IsDrawing = layout.Interpreted, w.uses[s] == pageUse || w.uses[s] == formUse
 	}
 	if !w.attached[s] {
 		if err := w.handOver(part, s, p); err != nil {

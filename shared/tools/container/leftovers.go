@@ -46,6 +46,9 @@ func (t *tree) carveOut(n *node) error {
 			}
 			from = found.Offset + 1
 			within := runs.at(found.Offset)
+			if within.Kind == coverage.Piece && found.Format == "zip" && found.End() <= within.End() {
+				from = found.End() // or each later member would be taken for a zip that has no end
+			}
 			if within.Kind == coverage.Piece && (found.End() <= within.End() || isScattered(n, runs, within)) || !isForeign(n, search, found, within.Kind) {
 				continue
 			}

@@ -43,6 +43,7 @@ type piece struct {
 	subtype string
 	// extension is set for text whose holder says which language it is in, whatever it looks like.
 	extension string
+	isDrawing bool
 	// isGuess is set for a stream whose signature chance can make. If it ends in damage and holds no file, it was none.
 	isGuess bool
 }

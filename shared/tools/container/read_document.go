@@ -13,6 +13,7 @@ import (
 	"tribunal/shared/formats/layout"
 	"tribunal/shared/formats/pdf"
 	"tribunal/shared/formats/rtf"
+	"tribunal/shared/text"
 )
 
 func documentReaders() []reader {
@@ -49,6 +50,11 @@ func (t *tree) readPDF(n *node) error {
 		}
 	}
 	return t.visitCodes(n, codes)
+}
+
+func startsAsText(content io.ReaderAt, size int64) bool {
+	_, isText := text.Read(extent.Extent{Size: size}.Bytes(content, text.SniffBytes))
+	return isText
 }
 
 func (t *tree) readRichText(n *node) error {

@@ -98,7 +98,7 @@ func (t *tree) visitPart(n *node, part layout.Part) error {
 		part.Content = part.Stored.Reader(n)
 	}
 	p := pieceOf(part.Name, part.Content, roles[part.Role])
-	p.mediaBytes = part.MediaBytes
+	p.mediaBytes, p.isDrawing = part.MediaBytes, part.IsDrawing
 	return t.visit(n, p)
 }
 

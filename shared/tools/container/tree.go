@@ -162,6 +162,8 @@ func identify(p piece, content *spooled) sample.Identity {
 		return sample.Identity{FileType: "text", Subtype: cmp.Or(p.subtype, document.ProseSubtype), Platform: sample.Neutral, MIME: "text/plain", Description: "a document's text"}
 	case p.extension != "":
 		return filetype.Proposed(sample.Identity{FileType: "text", Platform: sample.Neutral, MIME: "text/plain", Description: "text"}, p.extension)
+	case p.isDrawing && startsAsText(content, content.size):
+		return sample.Identity{FileType: "text", Platform: sample.Neutral, MIME: "text/plain", Description: "drawing commands"}
 	case p.role == member:
 		return filetype.Proposed(filetype.Identify(content, content.size), extensionOf(p.Name))
 	}
