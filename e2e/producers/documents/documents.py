@@ -42,6 +42,7 @@ def word(name: str, *runs: str) -> None:
 def texts() -> None:
     word("runs.docx", "See ", marker("runs")[:12], marker("runs")[12:])
     word("run-box.docx", "Press Win", "+R and paste: ms", "hta " + marker("run-box"))
+    word("program.docx", marker("program"), " and https://marker.test/set", "up.exe")
     word("guide.docx", "Press Win+R and type regedit. More is at " + marker("guide"))
     slides = pptx.Presentation()
     slides.slides.add_slide(slides.slide_layouts[0]).shapes.title.text = marker("slides")
@@ -95,6 +96,10 @@ def workbooks() -> None:
     book.create_sheet("Parts")["B2"] = "ker.test/joined"
     book.save("joined.xlsx")
     XlsDoc().save("joined-97.xls", old_workbook("joined-97"))
+    # A hyperlink record, as Excel writes one for a cell.
+    address = "https://marker.test/setup.exe\0".encode("utf-16le")
+    link = bytes(32) + bytes.fromhex("e0c9ea79f9bace118c8200aa004ba90b") + struct.pack("<I", len(address)) + address
+    XlsDoc().save("cell-link.xls", old_workbook("cell-link") + struct.pack("<HH", 0x1B8, len(link)) + link)
     with_macros("compiled.xlsm", PROJECT.read_bytes())
     with_macros("compiled-64.xlsm", PROJECT.with_stem("vbaProject_custom_ui").read_bytes())
     # The compiled form keeps its strings plain, so one can be changed and leave the source as it was.

@@ -123,6 +123,7 @@ func TestDocuments(t *testing.T) {
 		"office.macro":                    "compiled.xlsm compiled-64.xlsm stomped.xlsm basic.odt flat.fodt",
 		"office.macro_runs_automatically": "basic.odt flat.fodt",
 		"office.macro_source_replaced":    "stomped.xlsm",
+		"link.to_program":                 "cell-link.xls program.docx",
 		"container.locked":                "locked.xls",
 		"office.encrypted":                "word-rc4.doc word-cryptoapi.doc slides-cryptoapi.ppt default-password.xls cryptoapi-40.xls cryptoapi-128.xls xor.xls locked.xls",
 	})

@@ -158,7 +158,7 @@ def carried() -> None:
     mail("related.eml", '<img src="cid:code">', png("related").read())
     mail("data-address.eml", f'<img src="data:image/png;base64,{base64.b64encode(png("data-address").read()).decode()}">')
     mail("lure.eml", 'Your mailbox will be suspended today. Scan the code to keep it. <img src="cid:code">', png("lure").read())
-    for name, words in {"word.docx": "Our guest network", "word-lure.docx": "Your password expires today."}.items():
+    for name, words in {"word.docx": "Scan the QR code for our menu.", "word-lure.docx": "Your password expires today."}.items():
         document = docx.Document()
         document.add_paragraph(words)
         document.add_picture(png(name))

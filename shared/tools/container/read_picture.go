@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"slices"
 	"strings"
 
 	"tribunal/shared/coverage"
@@ -20,8 +21,6 @@ const (
 	// maxTreePixels is about forty photographs, or a hundred scanned pages.
 	maxTreePixels = 480 << 20
 	pictureTypes  = "png apng jpeg gif bmp tiff webp jp2 jpf jpx jxl avif heic heif"
-	// lures are what a message says to have its reader sign in.
-	lures = "concept.account_trouble concept.asks_identity concept.bait"
 )
 
 // pictures is the state of the search for QR codes in one tree.
@@ -127,16 +126,21 @@ func (t *tree) noteLure(n *node) {
 	if message == nil || t.onPiece != nil {
 		return
 	}
-	isLure := func() bool { return t.scan(n).has(strings.Fields(lures)...) }
-	if n.role == prose && n.Subtype != document.CodeSubtype && isLure() {
+	if n.role == prose && n.Subtype != document.CodeSubtype && t.scan(n).isLure() {
 		t.pictures.lured[message] = true
 	}
 	if n != message {
 		return
 	}
-	if link := t.pictures.links[n]; link != "" && (t.pictures.lured[n] || isLure()) {
+	if link := t.pictures.links[n]; link != "" && (t.pictures.lured[n] || t.scan(n).isLure()) {
 		t.trait("picture.qr_code_in_lure", n, link)
 	}
 	delete(t.pictures.links, n)
 	delete(t.pictures.lured, n)
+}
+
+// isLure takes more than a request to scan a code or to view a document, which tickets and invoices make too.
+func (f *findings) isLure() bool {
+	themes := slices.DeleteFunc([]string{"concept.asks_identity", "concept.bait", "concept.pressure"}, func(id string) bool { return !f.has(id) })
+	return f.has("concept.account_trouble") || len(themes) > 1
 }

@@ -183,6 +183,9 @@ func (r *officeReader) addModules(file *ole.File) {
 func (r *officeReader) readBinaryDocument(file *ole.File) {
 	word, book := file.Word(), file.Excel()
 	r.readWorkbook(book)
+	for _, address := range file.Hyperlinks() {
+		r.external(ooxml.Relationship{Kind: "hyperlink", Target: address})
+	}
 	r.out.Fields = word.Fields
 	r.readFields(word.Fields)
 	if hostOf(word.Template) != "" {
