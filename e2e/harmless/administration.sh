@@ -15,7 +15,7 @@ listed() { awk -v kind="$1" '$1 == kind { for (i = 2; i <= NF; i++) print $i }' 
 keep() {
   local into="$folder/scripts/${1//[\/@]/_}"
   mkdir -p "$into"
-  (cd "$2" && find . -type f -regextype posix-extended -regex '.*(\.(sh|bash|ps1|psm1|bat|cmd)|/(pre|post)(inst|rm))' \
+  (cd "$2" && find . -type f -regextype posix-extended -regex '.*(\.(sh|bash|ps1|psm1|bat|cmd)|/(pre|post)(inst|rm)|\.d/[0-9]+-[a-z-]+)' \
     -exec cp --parents --no-preserve=mode -t "$into" {} +)
 }
 

@@ -22,6 +22,7 @@
     <copy>|<archiver> <- <list> <document>
     xcopy|robocopy ?.doc*|?.pdf|?.xls* -s|-e
     <copy> ?.doc*|?.pdf|?.xls* %*|<temporary>
+    <copy> @repeated <document>
   weak: |
     <list> <document> -r*|-s|-name|-iname
   examples:
@@ -33,10 +34,12 @@
   notable: |
     writes: <temporary> via=<copy>|<archiver> <- reads: <user_files>|<document>|/.ssh
     writes: <temporary> via=<copy>|<archiver> <- <list> <document>
+    writes: /tmp/.*|/dev/shm/|/users/public|$recycle.bin via=<copy>|<archiver>
   weak: |
     writes: <temporary> <- systeminfo|whoami|ipconfig|netstat|tasklist|get-process|ifconfig|ps|<net>
     writes: <temporary> via=compress-archive|zip|tar|7z|rar
     writes: <temporary>&*stag*|*loot*|*exfil*|*collect*
+    writes: <temporary> via=<copy>
   examples:
     - 'cp -r ~/Documents /tmp/a'
 
@@ -52,7 +55,7 @@
   technique: T1025
   means: collects files from removable media, such as a USB drive
   notable: |
-    <copy>|<archiver> && <wmi>|where-object drivetype=2|drivetype?=?2|drivetype?-eq?2|removable
+    <copy>|<archiver> && <wmi>|<filter> drivetype=2|drivetype?=?2|drivetype?-eq?2|removable
   weak: |
     reads: <removable> via=<copy>|<archiver>
     <list> <removable> <document>
@@ -240,6 +243,7 @@
   notable: |
     sends: !<local_host> <- <list>
     sends: * <- inotifywait
+    sends: !<local_host> @repeated <- reads: *
   weak: |
     <web_client> -method?put -infile
   examples:

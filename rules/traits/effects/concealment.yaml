@@ -24,6 +24,7 @@
     writes: /tmp/.*|/dev/shm/.*|/users/shared/.*&!.x11*&!/./&!/../
     mkdir /tmp/.*|/dev/shm/.*|/...|/users/shared/.* !.x11* !.ice*
     xattr com.apple.finderinfo -w*
+    mkdir /.hid*|^.hid*|/.secret*
   weak: |
     mkdir|touch|mv ^.hid*|/.hid*|?.hid*|/.secret*
     writes: com.apple.finder appleshowallfiles no|false
@@ -198,6 +199,8 @@
     sc|new-service create|-name svchost*|win32*|w32*|w64*|windows*update*|winupdate*|microsoft*|windefend*|windows?update*|wuau*
     writes: <unit_folder>&/systemd-*.service|/dbus-*.service|/kworker*&!.d/ execstart*
     writes: /launchagents/com.apple.*|/launchdaemons/com.apple.*
+    schtasks -create -tn?microsoft/windows/*|-tn?/microsoft/windows/*
+    register-scheduledtask -taskpath?/microsoft/windows*
   examples:
     - 'sc create WindowsUpdateHelper binPath= C:\x\a.exe'
 
@@ -287,6 +290,7 @@
   notable: |
     certutil -encode|-encodehex
     <powershell> -e|-ec|-enc*
+    runs: * @disguised
   weak: |
     evaluates: * <- base64|*::frombase64string
     *::tobase64string <- .getbytes
@@ -369,6 +373,7 @@
     evaluates: * <- rev
     runs: %*:~#*,#*%%*:~*
     evaluates: * <- printf|echo /x##/x*|/x#?/x*
+    runs: * @disguised
   notable: |
     <powershell> -e|-ec|-enc*
     evaluates: * via=<shell>|eval|invoke-expression <- base64|xxd|*::frombase64string
@@ -438,11 +443,12 @@
   means: checks the system for signs of a virtual machine or a sandbox
   notable: |
     <wmi> msacpi_thermalzonetemperature|win32_fan|win32_cachememory
-    <search>|where-object <virtual> <- dmidecode|ioreg|system_profiler|sysctl|systeminfo|<wmi>|lshw|tasklist|get-process|kldstat
+    <search>|<filter> <virtual> <- dmidecode|ioreg|system_profiler|sysctl|systeminfo|<wmi>|lshw|tasklist|get-process|kldstat
     names: sbiedll*|vboxmouse*|vmmouse*|vboxguest.sys|cuckoo*
+    <filter>|<search> <virtual> && <wmi> *computersystem|*bios|*videocontroller|*diskdrive
   weak: |
     systemd-detect-virt|virt-what
-    <search>|where-object|get-process|get-service <virtual>
+    <search>|<filter>|get-process|get-service <virtual>
     reads: /dmi/id/
     <wmi> *computersystem model|manufacturer
     sysctl hw.model

@@ -24,6 +24,7 @@
     sets: /silentprocessexit/lsass*|/localdumps/lsass*
     *::minidumpwritedump <- get-process lsass
     out-minidump
+    names: .dmp$ <- get-process|tasklist lsass
   notable: |
     rdrleakdiag -fullmemdmp
     procdump* -ma|-mm|-r !-e
@@ -206,7 +207,7 @@
   means: searches the system for unsecured credentials
   notable: |
     <search> <password_word> <- env|printenv|set
-    <search>|where-object <password_word> <- get-childitem env:
+    <search>|<filter> <password_word> <- get-childitem env:
   examples:
     - 'env | grep -i password'
 
@@ -309,6 +310,11 @@
   notable: |
     <net>|sshpass|su|sudo|smbclient|ldapwhoami|ldapsearch <- reads: *password*|*wordlist*|rockyou*|*pass*.txt
     <net> ^use ipc$$ -user:* %%*|$*|%?$
+    sshpass|su|smbclient|ldapwhoami|ldapsearch|mysql|.validatecredentials|.bind @repeated !-c !-e !-q
+    <net> ^use -u* @repeated
+    sudo -s$ @repeated <- echo
+    new-object directoryentry @repeated
+    curl password=$*|pass=$* @repeated
   examples:
     - 'sudo hydra -l a -P words.txt ssh://192.0.2.5'
 
@@ -331,6 +337,9 @@
   notable: |
     <net> ^use -user:* <- reads: *users*
     <net> ^use ipc$$ -user:*users*
+    <net> ^use -u* @repeated
+    new-object directoryentry @repeated
+    .validatecredentials @repeated
   examples:
     - Invoke-DomainPasswordSpray -Password a
 
@@ -342,6 +351,7 @@
     crackmapexec|cme|nxc|netexec --no-bruteforce
   notable: |
     sshpass|curl <- reads: *cred*.txt|*combo*
+    sshpass @repeated <- reads: *
   examples:
     - 'sudo hydra -C pairs.txt ssh://192.0.2.5'
 
@@ -572,6 +582,7 @@
     writes: <shell_profile> prompt_command* logger|tee
     strace -p read|trace=read*
     showkey|evtest
+    trap debug$ $bash_command
   examples:
     - 'sudo xinput test 8 > /tmp/a'
 

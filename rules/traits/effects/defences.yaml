@@ -35,7 +35,6 @@
     stops: apparmor|<logger> via=systemctl|service|kill|pkill|killall|launchctl|chkconfig|sc|stop-service
     writes: /etc/launchd.conf|com.apple.security* disable*
     sysmon|sysmon64 -c?--
-    .setvalue|.getfield nonpublic static
     esxcli syslog|acceptance set
     deletes: /defender/definition*|/windows?defender/
   weak: |
@@ -370,6 +369,7 @@
     sets: disablerestrictedadmin <off>
     sets: /policies/&disabletaskmgr|disableregistrytools|disablecmd|norun|nocontrolpanel|nodesktop|nofind|noclose|nologoff|nofilemenu|notraycontextmenu|disablechangepassword|disablelockworkstation|hideclock|hidesca* <on>
     sets: /zonemap/&domains|protocoldefaults
+    sets: /advanced/hidefileext <on>
   weak: |
     sets: localaccounttokenfilterpolicy|enablelinkedconnections|autoadminlogon
   context: |

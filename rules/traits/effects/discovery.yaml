@@ -140,6 +140,7 @@
     get-domaincomputer|get-netcomputer|get-domaincontroller|get-netdomaincontroller|nbtscan|netdiscover|arp-scan|fping
     nmap -sn|-sp
     ping|test-connection|nslookup #*.#*.#*.$*|#*.#*.#*.%*|#*.#*.#*.(*|#*.#*.#*.#*,*
+    ping|test-connection|nslookup|host|arping @repeated #*.#*.#*.*|$*.$* !<local_host> !8.8.8.8
   weak: |
     <net> ^view
     get-adcomputer|get-addomaincontroller|get-netneighbor
@@ -166,6 +167,8 @@
     dns-sd -b
     sends: /dev/tcp/ && seq
     test-netconnection|new-object -port|sockets.tcpclient <- foreach-object
+    test-netconnection|<netcat>|.connect|.connectasync|.beginconnect @repeated <bare_address>|?#*.#*.#*.*|-port !<local_host>
+    sends: /dev/tcp/&!<local_host> @repeated
   weak: |
     <netcat> -z*|-*z*
     test-netconnection -port
@@ -387,7 +390,7 @@
   strong: |
     <wmi> antivirusproduct|antispywareproduct|firewallproduct
   notable: |
-    <search>|where-object|get-process|get-service|pgrep|sc|tasklist|find <security_product>|virus|antivirus !stop !config !delete !-name
+    <search>|<filter>|get-process|get-service|pgrep|sc|tasklist|find <security_product>|virus|antivirus !stop !config !delete !-name
   weak: |
     get-mpcomputerstatus|get-mppreference|get-mpthreat*|get-netfirewallprofile|get-applockerpolicy
     get-process|get-service <security_product>
@@ -404,7 +407,7 @@
   technique: T1518.002
   means: looks for the backup software that is installed
   notable: |
-    <search>|where-object|get-process|get-service|pgrep|sc|tasklist veeam*|acronis*|backupexec*|commvault*|bacula*|macrium* !stop
+    <search>|<filter>|get-process|get-service|pgrep|sc|tasklist veeam*|acronis*|backupexec*|commvault*|bacula*|macrium* !stop
   weak: |
     wbadmin get
     tmutil destinationinfo|listbackups|status

@@ -1,10 +1,15 @@
 # Interpreters, services and other ways to run code.
 
 - id: effect.administers
-  means: installs software with a package manager
+  means: installs software, or otherwise has the marks of a script that sets up a machine
   context: |
     apt|apt-get|aptitude|yum|dnf|zypper|apk|brew|port|snap|pkg|choco|winget|scoop|pip|pip3|gem|npm install|upgrade|update|add|remove|purge|autoremove|clean|dist-upgrade
     pacman|emerge|dpkg-maintscript-helper|deb-systemd-helper|update-alternatives|install-windowsfeature|add-windowsfeature|add-windowscapability|install-packageprovider|install-chocolatey*
+    set ^-e*|^-xe*|^-ue*|errexit|pipefail
+    sysprep|cloud-init|set-strictmode|ngen|cleanmgr|defrag|optimize-volume|fstrim
+    deletes: /etc/machine-id|/dbus/machine-id|/ssh_host_*|persistent-net*|/softwaredistribution/|^/empty$
+    names: vagrant|packer|cloudbase*|/home/vagrant
+    writes: vagrant|packer|/etc/machine-id
   examples:
     - apt-get install -y nginx
 
@@ -24,6 +29,7 @@
     <powershell>|set-executionpolicy|*scriptblock::create|*powershell::create
     *.ps1
     invoke-command
+    evaluates: * via=powershell
   examples:
     - powershell -w hidden -enc ZQBjAGgAbwAgAGgAaQA=
     - pwsh -File setup.ps1
@@ -45,6 +51,7 @@
     cmd <- reads: * via=<
   context: |
     cmd|%comspec%|*.bat|*.cmd
+    evaluates: * via=batch
   examples:
     - 'cmd /r cmd < C:\x\list.txt'
     - 'cmd /c dir C:\'
@@ -59,7 +66,7 @@
     tar --checkpoint-action=exec*
   context: |
     <shell>|*.sh
-    evaluates: * via=<shell>|eval
+    evaluates: * via=<shell>|eval|shell
   examples:
     - 'awk ''BEGIN {system("/bin/sh")}'''
     - 'bash -c "echo hello"'
@@ -299,6 +306,7 @@
     writes: <cron_file> curl|wget|@reboot
     writes: /var/spool/cron|/var/at/tabs
     crontab /tmp/
+    crontab <data_folder>|/.*/
   weak: |
     crontab !-l !-r
     writes: <cron_file>
@@ -319,6 +327,8 @@
     sets: /schedule/taskcache/
     invoke-cimmethod ps_scheduledtask
     names: schedule.service && .registertask*
+    schtasks|new-scheduledtaskaction <data_folder> !-delete
+    new-scheduledtaskaction <launcher> && new-scheduledtasktrigger -atlogon|-atstartup|-repetitioninterval
   weak: |
     schtasks -create|-change|-run
     register-scheduledtask|set-scheduledtask|new-scheduledtask*|register-scheduledjob|.registertask*

@@ -16,6 +16,9 @@
     dd if=/dev/urandom|if=/dev/zero|if=/dev/random conv=notrunc
     fsutil setzerodata
     <sql> drop?database !if?exists
+    writes: .&!^/dev/&!*swap*&!empty&!whitespace&!zero*&!.img&!.iso&!.raw&!^$* ^/dev/zero|^/dev/urandom|^/dev/random via=dd
+  weak: |
+    deletes: /data/?$|/data$|/?.?$
   examples:
     - rm -rf --no-preserve-root /
 
@@ -28,6 +31,7 @@
     writes: *ransom*|*decrypt*.txt|*decrypt*.html|*recover*files*|*restore*files*
     writes: * files?have?been?encrypted|files?are?encrypted|files?were?encrypted
     .createencryptor && get-childitem -r*
+    openssl|gpg|ccencrypt enc|aes-*|-c|--symmetric !-d @repeated && deletes: * @repeated
   notable: |
     openssl enc|rsautl|pkeyutl|aes-* -in !-d !-decrypt !-base64 !-verify !-sign
     gpg -c|--symmetric
@@ -35,6 +39,7 @@
     manage-bde -on -pw|-password|-rp
     enable-bitlocker -passwordprotector
     cipher -e
+    .createencryptor && writes: *
   examples:
     - 'find ~ -type f -exec openssl enc -aes-256-cbc -k a -in {} -out {}.locked \;'
 
@@ -118,8 +123,10 @@
     xmrig*|minerd|cpuminer*|ethminer|nbminer|t-rex|lolminer|xmr-stak*|cgminer|phoenixminer|nanominer
     names: stratum+tcp*|stratum+ssl*|stratum2+*|--donate-level*
     fetches: xmrig*|cpuminer*|xmr-stak*|moneroocean*|c3pool*
+    names: --coin|--algo*|-a?rx/0|randomx|cryptonight* -o|--url*|pool*
   notable: |
     sysctl vm.nr_hugepages* && modprobe msr
+    runs: *miner$|*miner.exe$
   examples:
     - './a -o stratum+tcp://pool.test:3333'
 

@@ -134,7 +134,7 @@
     writes: autorun.inf open=*|shellexecute=*
   notable: |
     writes: autorun.inf
-    writes: * && <wmi>|where-object drivetype=2|drivetype?=?2|drivetype?-eq?2|removable
+    writes: * && <wmi>|<filter> drivetype=2|drivetype?=?2|drivetype?-eq?2|removable
   examples:
     - 'echo open=a.exe > E:\autorun.inf'
 

@@ -6,6 +6,8 @@
   notable: |
     <web_client> -a|--user-agent|-useragent|user-agent:* !<local_host> !-o !-outfile
     <web_client> beacon*|/gate.php|/checkin|/c2|/tasks$|/cmd$
+    fetches: <url>&!<local_host> <- whoami|hostname|id
+    <web_client> @repeated <url> !<local_host> !-o !-*o !-outfile !--output !*health* !ready* !--fail !-f !-sf !-fs* !--max-time !-k && sleep|start-sleep|timeout
   weak: |
     sends: <url>&!<local_host>
   context: |
@@ -41,6 +43,9 @@
   notable: |
     <lookup> txt|-type=txt|-q=txt|-querytype=txt
     <lookup> <- get-random|whoami|hostname|base64
+    <lookup> @repeated $*.*|%*.*|$(...).*|#*.*.test|#*.*.com
+  weak: |
+    <lookup> $random*
   examples:
     - 'dig +short TXT a.test | sh'
 

@@ -251,6 +251,7 @@
     sc create type=?kernel|type=kernel
     sc failure command=*
     sets: /services/&imagepath|servicedll
+    sc|new-service binpath*|-binarypathname <data_folder>
   weak: |
     sc create
     new-service

@@ -25,6 +25,10 @@
   needs:
     - >-
       grep egrep fgrep rg findstr select-string
+- id: place.filter
+  needs:
+    - >-
+      where-object -match -like -contains
 - id: place.wmi
   needs:
     - >-
@@ -153,6 +157,11 @@
     - >-
       /tmp/ /dev/shm/ %temp% %tmp% %appdata% %localappdata% %public% $env:temp $env:tmp $env:appdata $env:localappdata $env:public /users/public
       /windows/temp /appdata/ /users/shared/ $recycle.bin /perflogs/ c:/temp/
+- id: place.data_folder
+  needs:
+    - >-
+      /programdata/*.exe /programdata/*.dll /programdata/*.ps1 /programdata/*.bat /programdata/*.vbs %programdata%/*.exe $env:programdata/*.exe
+      $env:programdata/*.ps1 /.cache/ /.hidden* /var/tmp/
 - id: place.shared_folder
   needs:
     - >-

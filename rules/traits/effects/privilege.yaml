@@ -129,6 +129,7 @@
     add-type writeprocessmemory|virtualallocex createremotethread*|ntcreatethreadex|rtlcreateuserthread|writeprocessmemory
     *::createremotethread|*::writeprocessmemory|invoke-psinject
     invoke-shellcode -processid
+    add-type virtualallocex openprocess
   notable: |
     runs: *inject*.exe$|*shellcode*.exe$|*hollow*.exe$
   examples:

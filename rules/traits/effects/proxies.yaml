@@ -124,6 +124,7 @@
     regsvr32 scrobj*|<remote>|.sct|<plain_ending>
   notable: |
     regsvr32 <temporary>|-i|-i:*
+    regsvr32 <data_folder>
   weak: |
     regsvr32
   examples:
@@ -360,6 +361,8 @@
     start ms-appinstaller:*
     evaluates: * via=invoke-expression|*scriptblock::create <- fetches: !<installer_site>
     evaluates: ^$(...) <- fetches: !<installer_site>&!<local_host>
+    chmod +x|u+x|755|777|700 <temporary> <- fetches: http://*&!<local_host>
+    writes: <temporary>&.sh$|.py$|.elf$|.bin$ <- fetches: http://*&!<local_host>
   weak: |
     evaluates: * <- fetches: *
   context: |
@@ -382,6 +385,7 @@
     evaluates: * <- rev|tr|gunzip|zcat
     certutil -decode|-decodehex
     evaluates: * via=invoke-expression <- *::frombase64string
+    writes: .sh$|.py$|<program_file> <- base64|xxd|openssl|*::frombase64string
   weak: |
     <python>|perl b64decode|decode_base64
   context: |

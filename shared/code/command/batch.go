@@ -11,6 +11,8 @@ import (
 // and is then told that they are foreign: a semicolon ends a command, # starts a comment, and single quotes hold a word.
 func (r *reader) batch(source string, isForeign bool) (out value) {
 	number, pending := 0, ""
+	outerLoops := r.loops
+	defer func() { r.loops = outerLoops }()
 	for line := range strings.Lines(source) {
 		number++
 		line = pending + strings.TrimRight(line, "\r\n")
@@ -21,7 +23,14 @@ func (r *reader) batch(source string, isForeign bool) (out value) {
 		}
 		pending = ""
 		r.at(number)
+		loops := r.loops
 		out = r.batchLine(line, isForeign)
+		// A loop ends with its line, or with the block that its line opens.
+		if line = strings.TrimSpace(line); line == ")" {
+			r.loops = outerLoops
+		} else if !strings.HasSuffix(line, "(") {
+			r.loops = loops
+		}
 	}
 	if pending != "" {
 		out = r.batchLine(pending, isForeign)
@@ -48,9 +57,13 @@ func (r *reader) batchLine(line string, isForeign bool) (out value) {
 	return out
 }
 
+const maxLead = 400
+
 // piece is the text of one command, in words.
 type piece struct {
-	words     []string
+	words []string
+	// lead is the first word as it is written.
+	lead      string
 	redirects []redirect
 	piped     bool
 }
@@ -64,6 +77,7 @@ func cutCommand(line string, isForeign bool) (c piece, rest string) {
 	var started bool
 	var operator string
 	open := 0
+	c.lead = line[:strings.IndexByte(line[:min(len(line), maxLead)]+" ", ' ')]
 	finish := func() {
 		switch {
 		case !started:
@@ -122,7 +136,11 @@ func opensBlock(words []string) bool {
 
 func (r *reader) batchCommand(c piece, stdin value) (out value) {
 	var words []value
-	for _, word := range r.withoutControl(c.words) {
+	governed := r.withoutControl(c.words)
+	if len(governed) < len(c.words) {
+		c.lead = ""
+	}
+	for _, word := range governed {
 		words = append(words, r.expanded(word))
 	}
 	for _, redirect := range c.redirects {
@@ -137,7 +155,9 @@ func (r *reader) batchCommand(c piece, stdin value) (out value) {
 	case len(words) > 0 && strings.HasPrefix(c.words[0], "%") && strings.Contains(words[0].text, " ") && !strings.Contains(words[0].text, `\`):
 		out = r.nested(joined(words, " "), Batch)
 	default:
-		out = r.run(callOf(words, stdin))
+		command := callOf(words, stdin)
+		command.written = c.lead
+		out = r.run(command)
 	}
 	for _, redirect := range c.redirects {
 		if strings.HasPrefix(redirect.operator, ">") && strings.Trim(redirect.path, "012") != "" {
@@ -214,6 +234,7 @@ func (r *reader) afterLoopHead(words []string) []string {
 		items = value{from: r.nested(value{code, items.from}, Batch).from}
 	}
 	r.assign("%"+strings.TrimLeft(words[in-1], "%"), items)
+	r.loops++
 	return words[do+1:]
 }
 

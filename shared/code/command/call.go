@@ -13,6 +13,8 @@ type call struct {
 	program value
 	args    []value
 	stdin   value
+	// written is the program as the source has it, where that is known.
+	written string
 	// name is the program's, as Name gives it. run sets it.
 	name string
 	// isUnix is set in a Unix shell, where /s is a path and no switch.
@@ -36,6 +38,7 @@ func (r *reader) run(c call) value {
 	c.name, c.isUnix = Name(c.program.text), r.language == Shell
 	e := effect.Effect{Kind: effect.Runs, Via: c.program.text, Target: lineOf(append([]value{c.program}, c.args...))}
 	e.From, e.Hidden = merged(c.program.from, c.stdin.from), c.hidesWindow()
+	e.Disguised = c.written != "" && isDisguised(c.written, c.program.text)
 	for _, arg := range c.args {
 		e.From = merged(e.From, merged(arg.from, r.files[fileKey(arg.text)].from))
 		// What a script's own function makes of a sentence is most often a message.

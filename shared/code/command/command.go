@@ -105,7 +105,7 @@ func Name(program string) string {
 // Prints reports whether a program only shows, tests or passes on the text that it is given.
 func Prints(program string) bool {
 	name := Name(program)
-	return strings.HasPrefix(name, "write-") || strings.HasPrefix(name, "echo") ||
+	return strings.HasPrefix(name, "write-") || strings.HasPrefix(name, "echo") || strings.HasPrefix(name, "-") ||
 		isOneOf(name, "printf logger [ test test-path title read read-host cat tee join-path : dialog whiptail gettext console.log msgbox wscript.echo")
 }
 
@@ -158,6 +158,9 @@ type reader struct {
 	depth     int
 	where     string
 	language  string
+	// source is the code being read, and loops counts the loops around the place.
+	source string
+	loops  int
 	// isTooDeep is set once code was passed over for its depth.
 	isTooDeep bool
 	// hidden and inherited come from the command that holds the code being read.
@@ -191,6 +194,18 @@ func (r *reader) descend() bool {
 
 func (r *reader) ascend() { r.depth-- }
 
+// repeat starts the body of a loop. The caller defers what it returns.
+func (r *reader) repeat() (end func()) {
+	r.loops++
+	return func() { r.loops-- }
+}
+
+// written returns a stretch of the code being read.
+func (r *reader) written(start, end int) string {
+	end = min(end, len(r.source))
+	return r.source[min(start, end):end]
+}
+
 // at notes the line being read. Code within a command keeps that command's place.
 func (r *reader) at(line int) {
 	if r.nesting == 0 {
@@ -223,6 +238,7 @@ func (r *reader) record(e effect.Effect) []int {
 		return nil
 	}
 	e.Where, e.Hidden, e.From = r.where, e.Hidden || r.hidden, merged(e.From, r.inherited)
+	e.Repeated = e.Repeated || r.loops > 0
 	r.Effects = append(r.Effects, e)
 	return []int{len(r.Effects) - 1}
 }
@@ -231,9 +247,9 @@ func (r *reader) parse(source, language string) value {
 	if !r.affords(len(source)) {
 		return value{}
 	}
-	outer := r.language
-	r.language = language
-	defer func() { r.language = outer }()
+	outerLanguage, outerSource := r.language, r.source
+	r.language, r.source = language, source
+	defer func() { r.language, r.source = outerLanguage, outerSource }()
 	switch language {
 	case Shell:
 		return r.shell(source)

@@ -84,6 +84,28 @@ func TestCommentsAndMessagesDoNothing(t *testing.T) {
 	}
 }
 
+func TestLoopsAndDisguisesAreMarked(t *testing.T) {
+	for _, c := range []struct {
+		language, source    string
+		repeated, disguised bool
+	}{
+		{Shell, `while :; do whoami; done`, true, false},
+		{Shell, `for a in b; do :; done; W=whoami; "$W"`, false, false},
+		{Shell, `who''ami`, false, true},
+		{Batch, "for %%a in (b) do (\necho\nwhoami\n)", true, false},
+		{Batch, "for %%a in (b) do (\necho\n)\nset w=whoami\n%w%", false, false},
+		{Batch, "set a=who\nset b=ami\n%a%%b%", false, true},
+		{PowerShell, `1..2 | % { whoami }`, true, false},
+		{PowerShell, `& ('{1}{0}' -f 'ami', 'who')`, false, true},
+	} {
+		effects := Script(c.source, c.language).Effects
+		at := slices.IndexFunc(effects, func(e effect.Effect) bool { return e.Via == "whoami" })
+		if at < 0 || effects[at].Repeated != c.repeated || effects[at].Disguised != c.disguised {
+			t.Errorf("%s: %+v", c.source, effects)
+		}
+	}
+}
+
 // reaches reports whether the result of an effect of one kind flows into one of another.
 func reaches(effects []effect.Effect, from, to effect.Kind) bool {
 	tainted := make([]bool, len(effects))

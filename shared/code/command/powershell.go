@@ -55,7 +55,10 @@ func (r *reader) expression(node powershell.Node) value {
 		return r.assignment(n)
 	case *powershell.ForEach:
 		r.assign("$"+text.Lower(n.Variable), r.expression(n.In))
+		defer r.repeat()()
 		return r.sequence(n.Body)
+	case *powershell.Loop:
+		defer r.repeat()()
 	case *powershell.Literal:
 		return value{text: first(n.Word, fmt.Sprint(n.Value))}
 	case *powershell.Variable:
@@ -128,7 +131,14 @@ func (r *reader) cmdlet(n *powershell.Command, stdin value) value {
 	if _, isBlock := n.Name.(*powershell.Block); isBlock {
 		return c.program
 	}
-	c.program.text = r.unaliased(c.program.text)
+	if resolved := r.unaliased(c.program.text); resolved != c.program.text {
+		c.program.text = resolved
+	} else {
+		c.written = r.written(n.Name.Place().Start, n.Name.Place().End)
+	}
+	if strings.EqualFold(c.program.text, "foreach-object") {
+		defer r.repeat()()
+	}
 	for _, argument := range n.Arguments {
 		c.args = append(c.args, r.arguments(argument)...)
 	}
@@ -229,6 +239,10 @@ func (r *reader) hash(n *powershell.Hash) value {
 }
 
 func (r *reader) operation(n *powershell.Operation) value {
+	if items, isList := n.Operands[len(n.Operands)-1].(*powershell.Array); isList && len(n.Operands) == 2 && n.Operators[0] == "f" {
+		format, values := r.expression(n.Operands[0]), r.expressions(items.Items)
+		return value{formatted(format.text, values), merged(format.from, joined(values, "").from)}
+	}
 	operands := r.expressions(n.Operands)
 	whole := joined(operands, "")
 	switch {
@@ -236,7 +250,11 @@ func (r *reader) operation(n *powershell.Operation) value {
 		return whole
 	case slices.Contains(n.Operators, "bxor"):
 		return r.run(call{program: value{text: "-bxor"}, args: operands})
-	case isOneOf(n.Operators[0], "f replace join"):
+	case isOneOf(n.Operators[0], "match like contains"):
+		return r.run(call{program: value{text: "-" + n.Operators[0]}, args: operands})
+	case n.Operators[0] == "f":
+		return value{formatted(operands[0].text, operands[1:]), whole.from}
+	case isOneOf(n.Operators[0], "replace join"):
 		return joined(operands, " ")
 	}
 	return value{computed, whole.from}

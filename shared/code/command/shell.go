@@ -22,6 +22,7 @@ func (s shallowReader) Read(p []byte) (int, error) {
 
 func (r *reader) shell(source string) (out value) {
 	source = strings.ReplaceAll(source, "\r\n", "\n")
+	r.source = source
 	end := 0
 	for statement, err := range syntax.NewParser().StmtsSeq(shallowReader{strings.NewReader(source)}) {
 		if err != nil {
@@ -95,12 +96,14 @@ func (r *reader) shellCommand(command syntax.Command, stdin value) value {
 	case *syntax.Subshell:
 		return r.statements(c.Stmts, stdin)
 	case *syntax.WhileClause:
+		defer r.repeat()()
 		r.statements(c.Cond, stdin)
 		return r.statements(c.Do, value{})
 	case *syntax.ForClause:
 		if loop, ok := c.Loop.(*syntax.WordIter); ok {
 			r.assign(loop.Name.Value, joined(r.words(loop.Items), " "))
 		}
+		defer r.repeat()()
 		return r.statements(c.Do, value{})
 	case *syntax.FuncDecl:
 		if c.Name != nil {
@@ -142,6 +145,7 @@ func (r *reader) simpleCommand(c *syntax.CallExpr, stdin value) value {
 		words = append(split, words[1:]...)
 	}
 	command := callOf(words, stdin)
+	command.written = r.written(int(c.Args[0].Pos().Offset()), int(c.Args[0].End().Offset()))
 	if command.program.text == "read" {
 		for _, name := range command.paths() {
 			r.assign(name, value{from: stdin.from})

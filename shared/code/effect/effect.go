@@ -32,6 +32,9 @@ type Effect struct {
 	Arguments []string `json:"arguments,omitempty"`
 	// Hidden is set when the code asks that no window be shown.
 	Hidden bool `json:"hidden,omitempty"`
+	// Repeated is set within a loop, and Disguised when a program's name is split up or built from pieces.
+	Repeated  bool `json:"repeated,omitempty"`
+	Disguised bool `json:"disguised,omitempty"`
 	// From are the places in the same list of the earlier effects whose results flow into this one.
 	From []int `json:"from,omitempty"`
 	// Where is a line, a method or an address.

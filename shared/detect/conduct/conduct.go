@@ -107,7 +107,7 @@ func (m *matcher) trait(p *pattern, i int, where string) detect.Trait {
 func (m *matcher) shown(i int) string {
 	e := m.effects[i]
 	line := e.Via + " " + e.Target
-	if e.Kind == effect.Runs {
+	if e.Kind == effect.Runs || e.Kind == effect.Evaluates && command.Reads(e.Via) {
 		line = e.Target
 	}
 	for _, source := range slices.Backward(e.From) {
@@ -124,7 +124,8 @@ func (m *matcher) shown(i int) string {
 }
 
 func subjectOf(e effect.Effect) effectpattern.Subject {
-	s := effectpattern.Subject{Kind: e.Kind, Program: command.Name(e.Via), Target: e.Target, Hidden: e.Hidden}
+	s := effectpattern.Subject{Kind: e.Kind, Program: command.Name(e.Via), Target: e.Target}
+	s.Marks = effectpattern.Marks{Hidden: e.Hidden, Repeated: e.Repeated, Disguised: e.Disguised}
 	arguments := strings.Join(e.Arguments, " ")
 	switch e.Kind {
 	case effect.Runs:

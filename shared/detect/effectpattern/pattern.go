@@ -30,7 +30,14 @@ type Clause struct {
 	target   []term
 	terms    []term
 	via      []string
-	hidden   bool
+	marks    Marks
+}
+
+// Marks are the manners of an effect, which a clause may ask for.
+type Marks struct{ Hidden, Repeated, Disguised bool }
+
+func (m Marks) covers(asked Marks) bool {
+	return (m.Hidden || !asked.Hidden) && (m.Repeated || !asked.Repeated) && (m.Disguised || !asked.Disguised)
 }
 
 // Names is the kind of clause that holds for the arguments of any command that does more than print them.
@@ -96,8 +103,8 @@ func (c *Clause) parse(written string, places Places) (err error) {
 }
 
 func (c *Clause) add(field string, isTarget bool, places Places) (err error) {
-	if field == "@hidden" {
-		c.hidden = true
+	if mark, isMark := map[string]*bool{"@hidden": &c.marks.Hidden, "@repeated": &c.marks.Repeated, "@disguised": &c.marks.Disguised}[field]; isMark {
+		*mark = true
 		return nil
 	}
 	if programs, isVia := strings.CutPrefix(field, "via="); isVia {
@@ -148,7 +155,7 @@ type Subject struct {
 	Program string
 	// Target and Arguments are as Plain gives them.
 	Target, Arguments string
-	Hidden            bool
+	Marks
 	// Prints is set for a command that only shows its arguments.
 	Prints bool
 }
@@ -159,7 +166,7 @@ func (s Subject) IsCommand() bool { return s.Kind == effect.Runs || s.Kind == ef
 // Holds reports whether the clause describes an effect.
 func (c *Clause) Holds(s Subject) bool {
 	switch {
-	case c.hidden && !s.Hidden, c.via != nil && !isAmong(s.Program, c.via):
+	case !s.covers(c.marks), c.via != nil && !isAmong(s.Program, c.via):
 		return false
 	case c.kind == "" && (!s.IsCommand() || !isAmong(s.Program, c.programs)):
 		return false

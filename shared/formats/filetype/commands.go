@@ -55,8 +55,11 @@ func systemOf(line string) string {
 	if strings.Index(program, "=") > 0 && !strings.ContainsAny(program, `"'(`) && systemOf(rest) != "" {
 		return onUnix // a variable that is set for one command
 	}
-	if strings.HasPrefix(program, "[") && strings.Contains(program, "]::") {
+	if strings.HasPrefix(program, "[") && (strings.Contains(program, "]::") || strings.HasPrefix(program, "[adsi") || strings.HasPrefix(program, "[wmi")) {
 		return inPowerShell
+	}
+	if system := systemWithin(program, rest); system != "" {
+		return system
 	}
 	if isSentence(rest) || strings.HasPrefix(rest, "=") || strings.HasPrefix(rest, ":") || strings.HasPrefix(rest, "- ") {
 		return ""
@@ -74,6 +77,24 @@ func systemOf(line string) string {
 		return map[bool]string{true: onMac, false: onAny}[systemOf(rest) == onMac]
 	}
 	return system
+}
+
+// systemWithin reads a line that opens with a loop, a condition or a value, and has its command further on.
+func systemWithin(lead, rest string) string {
+	if lead == "for" && strings.Contains(rest, "%") && strings.Contains(rest, " in (") && strings.Contains(rest, " do ") {
+		return onWindows
+	}
+	isValue := strings.HasPrefix(rest, "| ") && (strings.HasPrefix(lead, "$") || strings.Contains(lead, "..") || strings.HasPrefix(lead, "'"))
+	keyword, _, _ := strings.Cut(lead, "(")
+	if !isValue && !slices.Contains([]string{"foreach", "while", "if", "try"}, keyword) {
+		return ""
+	}
+	words := strings.FieldsFunc(rest, func(r rune) bool { return strings.ContainsRune(" |({;", r) })
+	hasCmdlet := slices.ContainsFunc(words, func(word string) bool { return systemOfProgram(word, "") == inPowerShell })
+	if hasCmdlet && (isValue || strings.HasSuffix(rest, "}")) {
+		return inPowerShell
+	}
+	return ""
 }
 
 func cutProgram(line string) (program, rest string) {

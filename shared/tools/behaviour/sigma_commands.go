@@ -121,7 +121,7 @@ func commandEvents(readings []command.Reading, platform string) (events []sigma.
 			events = append(events, sigma.Event{Source: source, Names: []string{"ScriptBlockText"}, Values: []string{block}})
 		}
 		for _, e := range reading.Effects {
-			isOwnToPowerShell := strings.Contains(e.Via, "::") || strings.HasPrefix(command.Name(e.Via), ".") || filetype.CommandLanguage(e.Via) == command.PowerShell
+			isOwnToPowerShell := strings.Contains(e.Via, "::") || strings.IndexAny(command.Name(e.Via), ".-") == 0 || filetype.CommandLanguage(e.Via) == command.PowerShell
 			if e.Kind != effect.Runs || isOwnToPowerShell {
 				continue
 			}

@@ -30,6 +30,7 @@ func (f *findings) readConduct(source, language, where string, unfolded unfold.U
 	if isWhole {
 		own = command.Script(source, language)
 		f.judge(own, where)
+		f.judge(asAWhole(own, language), where)
 	}
 	for _, layer := range unfolded.Layers {
 		inner := languageOfLayer(layer, language)
@@ -47,6 +48,15 @@ func (f *findings) readConduct(source, language, where string, unfolded unfold.U
 	if !own.Loose && f.parsed <= maxParsedBytes {
 		f.trait("commands.parsed", where)
 	}
+}
+
+// asAWhole is the effect that any script with a command has: its interpreter runs it.
+func asAWhole(own command.Reading, language string) command.Reading {
+	at := slices.IndexFunc(own.Effects, func(e effect.Effect) bool { return e.Kind == effect.Runs })
+	if at < 0 {
+		return command.Reading{}
+	}
+	return command.Reading{Effects: []effect.Effect{{Kind: effect.Evaluates, Via: language, Target: own.Effects[at].Target, Where: own.Effects[at].Where}}}
 }
 
 // languageOfLayer returns the language of the commands in a layer, if it has any.

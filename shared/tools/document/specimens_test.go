@@ -104,7 +104,7 @@ var specimenTraits = map[string]string{
 
 	"totals.xlsm": "office.macro office.macro_runs_automatically",
 	"report.eml":  "mail.links_elsewhere",
-	"report.ps1":  "concept.walk concept.in_short_text effect.context.files commands.few commands.parsed",
+	"report.ps1":  "concept.walk concept.in_short_text effect.context.files effect.context.powershell commands.few commands.parsed",
 	"editor.lnk":  "commands.few",
 	"chart.html":  "concept.page_input concept.in_short_text html.password_field html.input_field",
 }
