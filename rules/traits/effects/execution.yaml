@@ -10,6 +10,7 @@
     deletes: /etc/machine-id|/dbus/machine-id|/ssh_host_*|persistent-net*|/softwaredistribution/|^/empty$
     names: vagrant|packer|cloudbase*|/home/vagrant
     writes: vagrant|packer|/etc/machine-id
+    invoke-rc.d|deb-systemd-invoke|update-rc.d|dpkg-divert|db_get
   examples:
     - apt-get install -y nginx
 

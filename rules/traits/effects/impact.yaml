@@ -49,9 +49,10 @@
   strong: |
     stops: veeam*|acronis*|backupexec*|gxvss|msexchange*|sqlwriter
   notable: |
-    stops: vss|wbengine|sqlservr*|mssql*|outlook*|winword*|excel*|lsass*|spooler|cron|crond
     esxcli vm process kill
     writes: /proc/sysrq-trigger ^e$|^i$
+    stops: vss|wbengine|sqlservr*|mssql*|outlook*|winword*|excel*|lsass*|spooler
+    stops: cron|crond via=kill|pkill|killall
   weak: |
     stops: * via=<net>|sc|taskkill|stop-service|stop-process|pkill|killall
   context: |
