@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+
 	"tribunal/shared/detect/traitbook"
 
 	"github.com/spf13/cobra"
@@ -89,6 +90,7 @@ func (a *app) checkHome(ctx context.Context, settings run.Settings) []diagnosis 
 		}
 		diagnoses = append(diagnoses, next)
 	}
+	diagnoses = append(diagnoses, l.checkConfinement(ctx)...)
 	return append(diagnoses, l.checkRuleSets(ctx), l.checkModel(ctx, settings))
 }
 

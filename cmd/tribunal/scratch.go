@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"tribunal/cmd/tribunal/internal/home"
 	"tribunal/shared/pipeline/workspace"
 	"tribunal/shared/run"
 	"tribunal/shared/run/pack"
@@ -14,7 +15,6 @@ import (
 	"tribunal/shared/store"
 	"tribunal/shared/store/folder"
 	"tribunal/shared/store/memory"
-	"tribunal/shared/tools/worker"
 )
 
 // inPlace is scratch blobs in which the sample is the user's own file, which spares copying it.
@@ -51,11 +51,11 @@ type scratchRun struct {
 // inScratch routes a file in a run that leaves nothing behind, for commands that only run tools.
 func (a *app) inScratch(ctx context.Context, scratch scratchRun, work func(workspace.Bench) error) error {
 	path, flags := scratch.path, scratch.flags
-	all, home, err := a.catalog(ctx)
+	all, homeDir, err := a.catalog(ctx)
 	if err != nil {
 		return err
 	}
-	whole, err := team.Library{Home: home, Tools: all}.Pack()
+	whole, err := team.Library{Home: homeDir, Tools: all}.Pack()
 	if err != nil {
 		return err
 	}
@@ -77,16 +77,16 @@ func (a *app) inScratch(ctx context.Context, scratch scratchRun, work func(works
 			return usageError("%s: %w", path, err)
 		}
 	}
-	if r.Inputs, err = flags.keep(ctx, blobs, home); err != nil {
+	if r.Inputs, err = flags.keep(ctx, blobs, homeDir); err != nil {
 		return err
 	}
 	blobs.sampleKey = run.SampleKey(r.Submitted.SHA256)
 	if blobs.samplePath, err = filepath.Abs(path); err != nil {
 		return err
 	}
-	pool := worker.NewPool(worker.DefaultDeadline)
+	pool := home.NewWorkers(all)
 	defer pool.Close()
-	site := workspace.Site{Stores: inMemory(blobs), Tools: all, Home: home}
+	site := workspace.Site{Stores: inMemory(blobs), Tools: all, Home: homeDir}
 	packOnly := team.Team{Pack: scratch.steps(whole), Stages: []team.Stage{{Key: string(team.Triage), Kind: team.Triage}}}
 	if _, err := workspace.Create(ctx, site.Stores, r, packOnly, flags.passwords); err != nil {
 		return err

@@ -19,6 +19,7 @@ import (
 
 	"tribunal/shared/text/printable"
 	"tribunal/shared/tools"
+	"tribunal/shared/tools/worker"
 )
 
 // VirusTotalToken names the variable that turns on VirusTotal's hosted server without any declaration.
@@ -72,6 +73,9 @@ var hostedVirusTotal = sync.OnceValue(func() *Binding {
 var loaded sync.Map
 
 func load(home string) ([]*Binding, error) {
+	if worker.IsConfined() {
+		return nil, nil // what needs a server is sent to another worker
+	}
 	content, err := os.ReadFile(filepath.Join(home, FileName))
 	if home == "" || errors.Is(err, fs.ErrNotExist) {
 		return nil, nil

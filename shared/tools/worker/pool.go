@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -15,12 +16,17 @@ const DefaultDeadline = 5 * time.Minute
 
 const reportIt = "the other tools still ran; please report this with the file's hash"
 
-// Pool runs jobs in one warm worker, which it starts on first use and replaces when it dies.
+// maxWarm is how many workers with different grants are kept, unless all are busy.
+const maxWarm = 3
+
+// Pool runs jobs in a warm worker, which it starts on first use and replaces when it dies.
 type Pool struct {
 	deadline time.Duration
+	policy   Policy
 
-	mu   sync.Mutex
-	warm *process
+	mu    sync.Mutex
+	warm  []*process
+	needs map[[4]string]*needs
 	// alone lets one suspect job run at a time, so that memory is not exhausted again by their sum.
 	alone sync.Mutex
 }
@@ -28,10 +34,15 @@ type Pool struct {
 // NewPool returns a pool whose jobs each have the deadline.
 func NewPool(deadline time.Duration) *Pool { return &Pool{deadline: deadline} }
 
+// NewConfinedPool is NewPool with workers that keep only what the policy grants.
+func NewConfinedPool(deadline time.Duration, policy Policy) *Pool {
+	return &Pool{deadline: deadline, policy: policy}
+}
+
 // Run implements Runner. A worker's death takes all of its jobs with it, so each is tried again in a
 // worker of its own: only the one at fault dies twice.
 func (p *Pool) Run(ctx context.Context, job Job) (Result, error) {
-	shared, err := p.shared()
+	shared, wanted, err := p.shared(job)
 	if err != nil {
 		return cannotStart(err)
 	}
@@ -42,7 +53,7 @@ func (p *Pool) Run(ctx context.Context, job Job) (Result, error) {
 
 	p.alone.Lock()
 	defer p.alone.Unlock()
-	own, err := start()
+	own, err := start(wanted)
 	if err != nil {
 		return cannotStart(err)
 	}
@@ -54,27 +65,32 @@ func (p *Pool) Run(ctx context.Context, job Job) (Result, error) {
 	return result, err
 }
 
-// Close ends the warm worker.
+// Close ends the warm workers.
 func (p *Pool) Close() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.warm != nil {
-		p.warm.stop()
-		p.warm = nil
+	for _, worker := range p.warm {
+		worker.stop()
 	}
+	p.warm = nil
 }
 
-func (p *Pool) shared() (*process, error) {
+func (p *Pool) shared(job Job) (*process, *needs, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.warm == nil || p.warm.isDead() {
-		started, err := start()
-		if err != nil {
-			return nil, err
-		}
-		p.warm = started
+	wanted := p.needsOf(job)
+	p.warm = slices.DeleteFunc(p.warm, (*process).isDead)
+	if at := slices.IndexFunc(p.warm, func(worker *process) bool { return worker.serves(wanted) }); at >= 0 {
+		return p.warm[at], wanted, nil
 	}
-	return p.warm, nil
+	if at := slices.IndexFunc(p.warm, (*process).isIdle); at >= 0 && len(p.warm) >= maxWarm {
+		p.warm[at].stop()
+	}
+	started, err := start(wanted)
+	if err == nil {
+		p.warm = append(p.warm, started)
+	}
+	return started, wanted, err
 }
 
 var errDied = errors.New("the worker died")

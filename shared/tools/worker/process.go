@@ -21,6 +21,7 @@ const fatalPrefix = "fatal error: "
 type process struct {
 	command *exec.Cmd
 	dead    chan struct{}
+	needs   *needs
 
 	sending  sync.Mutex
 	requests *json.Encoder
@@ -32,25 +33,25 @@ type process struct {
 }
 
 // start gives the worker a temporary folder that ends with it, since a worker is ended by being killed.
-func start() (*process, error) {
+func start(wanted *needs) (*process, error) {
 	folder, err := os.MkdirTemp("", "tribunal-worker-")
 	if err != nil {
 		return nil, err
 	}
-	p, err := startIn(folder)
+	p, err := startIn(folder, wanted)
 	if err != nil {
 		os.RemoveAll(folder)
 	}
 	return p, err
 }
 
-func startIn(folder string) (*process, error) {
+func startIn(folder string, wanted *needs) (*process, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	p := &process{command: exec.Command(self), dead: make(chan struct{}), waiting: map[int64]chan reply{}}
-	p.command.Env = slices.Concat(os.Environ(), scratch.Environment(folder), []string{modeVariable + "=1"})
+	p := &process{command: exec.Command(self), needs: wanted, dead: make(chan struct{}), waiting: map[int64]chan reply{}}
+	p.command.Env = slices.Concat(wanted.environment(self, folder), scratch.Environment(folder), []string{modeVariable + "=1"})
 	p.command.WaitDelay = time.Second // an engine that outlives the worker may hold its pipes
 	detach(p.command)
 	stdin, err := p.command.StdinPipe()
@@ -135,6 +136,12 @@ func (p *process) causeOfDeath() string {
 		return p.fatal
 	}
 	return p.command.ProcessState.String()
+}
+
+func (p *process) isIdle() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return len(p.waiting) == 0
 }
 
 func (p *process) isDead() bool {

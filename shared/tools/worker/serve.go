@@ -30,6 +30,7 @@ func IsWorker() bool { return os.Getenv(modeVariable) != "" }
 
 // Serve runs jobs from standard input until the pipeline closes it.
 func Serve(all []tools.Tool) {
+	state, _ := json.Marshal(confineSelf()) // it is plain data
 	replies := json.NewEncoder(os.Stdout)
 	replies.SetEscapeHTML(false)
 	os.Stdout = os.Stderr // a library that prints must not corrupt the replies
@@ -45,7 +46,10 @@ func Serve(all []tools.Tool) {
 			return
 		}
 		go func() {
-			result, err := direct.Run(context.Background(), next.Job)
+			result, err := Result{Output: state}, error(nil)
+			if next.Job.Tool != stateTool {
+				result, err = direct.Run(context.Background(), next.Job)
+			}
 			answer := reply{ID: next.ID, Result: result}
 			if err != nil {
 				answer.DiskFull = err.Error()

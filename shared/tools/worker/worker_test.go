@@ -36,6 +36,7 @@ func unruly() []tools.Tool {
 				return "written", nil
 			})
 		}),
+		try("try"), try("try outside"),
 		tool("hang", func(*tools.File) (string, error) { select {} }),
 	}
 }

@@ -23,6 +23,7 @@ import (
 	"tribunal/shared/store/sqlite"
 	"tribunal/shared/tools"
 	"tribunal/shared/tools/catalog"
+	"tribunal/shared/tools/confine"
 	"tribunal/shared/tools/engine"
 	"tribunal/shared/tools/mcpclient"
 	"tribunal/shared/tools/worker"
@@ -72,7 +73,7 @@ func Open(ctx context.Context, dir string, log io.Writer) (*Local, error) {
 	if err != nil {
 		return nil, err
 	}
-	pool := worker.NewPool(worker.DefaultDeadline)
+	pool := NewWorkers(all)
 	stores := workspace.Stores{Records: database.Table("records"), LedgerTable: database.Table("ledger"), Blobs: blobs}
 	site := workspace.Site{Stores: stores, Tools: all, Home: dir}
 	return &Local{
@@ -82,6 +83,11 @@ func Open(ctx context.Context, dir string, log io.Writer) (*Local, error) {
 		database: database,
 		pool:     pool,
 	}, nil
+}
+
+// Confinement says what is in force in the home's workers.
+func (l *Local) Confinement(ctx context.Context) (confine.State, error) {
+	return l.pool.Confinement(ctx, worker.File{Inputs: tools.Inputs{Home: l.Home}})
 }
 
 // Close ends the home's workers, and closes its database.

@@ -71,9 +71,9 @@ func (p *process) launch(python, server string, stdout *os.File) (err error) {
 
 // environment keeps credentials and the user's Python settings from a process that parses hostile files.
 func environment(folder string) []string {
-	variables := []string{"PYTHONHASHSEED=0", "PYTHONUTF8=1", "HOME=" + folder, "USERPROFILE=" + folder}
+	variables := []string{"PYTHONHASHSEED=0", "PYTHONUTF8=1", "USER=engine", "HOME=" + folder, "USERPROFILE=" + folder}
 	variables = append(variables, scratch.Environment(folder)...)
-	for _, name := range []string{"PATH", "SYSTEMROOT", "USER", "USERNAME", "LD_LIBRARY_PATH"} {
+	for _, name := range []string{"PATH", "SYSTEMROOT", "USERNAME", "LD_LIBRARY_PATH"} {
 		if value, ok := os.LookupEnv(name); ok {
 			variables = append(variables, name+"="+value)
 		}
