@@ -32,7 +32,7 @@ func (m *Machine) Native(name string, args Args) Value {
 	case is("deletefile"):
 		m.Do(effect.Deletes, name, args.At(0))
 	case is("sleep"):
-		m.Doubt()
+		m.Do(effect.Calls, "Sleep", args.At(0))
 	default:
 		for _, v := range args {
 			if data, known := BytesOf(v); known && len(data) >= 64 && isCopier(lower) {

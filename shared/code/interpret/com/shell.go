@@ -17,7 +17,7 @@ func (h *host) Call(m *machine, member string, a args) (value, bool) {
 	case "getobject":
 		return GetObject(m, a.At(0)), true
 	case "sleep":
-		m.Doubt()
+		m.Do(effect.Calls, "WScript.Sleep", a.At(0))
 		return nil, true
 	case "echo":
 		m.Saw(m.Join(a, " "))

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"tribunal/shared/code/effect"
 	"tribunal/shared/code/interpret"
 	"tribunal/shared/code/interpret/clr"
 	"tribunal/shared/code/interpret/com"
@@ -59,8 +60,11 @@ func (in *interpreter) languageCmdlet(name string, c *call, out *output) bool {
 		}
 		return false
 	case "start-sleep":
-		in.Doubt()
-		return false
+		pause, inMilliseconds := c.find("milliseconds", "ms")
+		if !inMilliseconds {
+			pause = in.arithmetic('*', c.take("seconds"), int64(1000))
+		}
+		in.Do(effect.Calls, "Start-Sleep", pause)
 	case "remove-variable", "set-strictmode", "export-modulemember", "clear-host":
 	default:
 		return in.driveCmdlet(name, c, out)
