@@ -6,7 +6,9 @@ import (
 
 	"tribunal/shared/code/interpret"
 	"tribunal/shared/code/interpret/basic"
+	"tribunal/shared/code/interpret/javascript"
 	"tribunal/shared/code/interpret/powershell"
+	"tribunal/shared/code/interpret/python"
 	"tribunal/shared/formats/filetype"
 	"tribunal/shared/formats/html"
 	"tribunal/shared/formats/script"
@@ -16,9 +18,10 @@ import (
 // interpreters lists the front ends by the file type that they read.
 func interpreters() map[string]func(source string) *interpret.Record {
 	return map[string]func(string) *interpret.Record{
-		// Each front end adds its line here.
 		"powershell": powershell.Interpret,
 		"vbscript":   basic.Interpret,
+		"javascript": javascript.Interpret,
+		"python":     python.Interpret,
 	}
 }
 
@@ -55,7 +58,7 @@ func partsOfPage(page *html.Document) (parts []part) {
 		parts = partsOf(code{text: strings.Join(basic, "\n"), language: "vbscript"})
 	}
 	if len(others) > 0 {
-		parts = append(parts, partsOf(code{text: strings.Join(others, "\n"), language: "javascript"})...)
+		parts = append(parts, part{"javascript", func() *interpret.Record { return javascript.InterpretPage(others, page.Elements) }})
 	}
 	return parts
 }

@@ -95,7 +95,7 @@ func freshTexts(record *interpret.Record, source *shown) (fresh []string) {
 	texts := slices.Clone(record.Texts)
 	for _, e := range record.Effects {
 		if e.Kind != effect.Evaluates {
-			texts = append(texts, e.Target)
+			texts = append(append(texts, e.Target), e.Arguments...)
 		}
 	}
 	slices.SortFunc(texts, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })

@@ -8,6 +8,7 @@ import (
 
 	"tribunal/shared/code/effect"
 	"tribunal/shared/code/interpret"
+	"tribunal/shared/code/interpret/javascript"
 	"tribunal/shared/coverage"
 	"tribunal/shared/formats/script"
 )
@@ -41,6 +42,8 @@ type Unfolded struct {
 	Effects []effect.Effect
 	// Obfuscation describes heavy obfuscation that nothing undid, which is also a gap.
 	Obfuscation string
+	// Unevaluated names what the interpreters have no model of.
+	Unevaluated []string
 }
 
 type digest = [sha256.Size]byte
@@ -69,6 +72,8 @@ func (c code) inner(text, language string, steps ...string) code {
 }
 
 func newUnfolder() *unfolder { return &unfolder{kept: map[digest]bool{}, ran: map[digest]bool{}} }
+
+func (c code) key() digest { return sha256.Sum256([]byte(c.language + " " + c.text)) }
 
 // Script unfolds code. The language is a file type such as "javascript", or empty.
 func Script(source, language string) Unfolded {
@@ -157,7 +162,7 @@ func (u *unfolder) interpret(c code, decoded []script.Layer) {
 		u.launch(c, c.text)
 		return
 	}
-	key := sha256.Sum256([]byte(c.language + " " + c.text))
+	key := c.key()
 	if u.ran[key] {
 		return
 	}
@@ -183,6 +188,7 @@ func (u *unfolder) take(c code, language string, record *interpret.Record, sourc
 			u.Unread.Put(gap)
 		}
 	}
+	u.Unevaluated = append(u.Unevaluated, record.Unevaluated...)
 	first := len(u.Effects)
 	u.Effects = Append(u.Effects, record.Effects)
 	for i := first; i < len(u.Effects) && c.depth > 0; i++ {
@@ -191,9 +197,13 @@ func (u *unfolder) take(c code, language string, record *interpret.Record, sourc
 	isUndone := len(record.Pieces) > 0
 	for _, layer := range record.Layers {
 		step := source.stepTo(layer.Text, StepHanding)
+		if layer.Via == javascript.TableVia {
+			step = StepComputing
+		}
 		isUndone = isUndone || step == StepComputing
 		inner := c.inner(layer.Text, layer.Language, step)
 		inner.isEvaluated = layer.Followed
+		u.ran[inner.key()] = u.ran[inner.key()] || layer.Followed
 		u.follow(inner, source)
 	}
 	for _, piece := range record.Pieces {

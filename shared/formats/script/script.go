@@ -22,7 +22,7 @@ const (
 	MaxSize  = 32 << 20
 	tailSize = 4 << 20
 
-	maxDepth   = 10
+	maxDepth   = 128
 	maxLayers  = 5000
 	maxBlobs   = 50_000
 	maxDecoded = 128 << 20

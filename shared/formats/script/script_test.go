@@ -99,7 +99,7 @@ func TestAnySplitOfAStringFoldsBack(t *testing.T) {
 func TestWhatExpandsPastALimitIsStated(t *testing.T) {
 	deep := hidden
 	for range maxDepth + 1 {
-		deep = b64(deep)
+		deep = b64(deflated(deep + strings.Repeat(" ", 40)))
 	}
 	for name, source := range map[string]string{
 		"depth":    deep,

@@ -24,6 +24,8 @@ type Script struct {
 	Lines   int             `json:"lines"`
 	Decoded []Layer         `json:"decoded,omitempty"`
 	Effects []effect.Effect `json:"effects,omitempty"`
+	// NotEvaluated names what the interpreter has no model of, and so took as unknown.
+	NotEvaluated []string `json:"not_evaluated,omitempty"`
 	// Launcher is what the file makes the system do, if it is one of settings.
 	Launcher *launcher.Launcher `json:"launcher,omitempty"`
 	Source   string             `json:"source"`
@@ -56,7 +58,7 @@ func scriptTool() tools.Tool {
 		out := Script{Lines: strings.Count(strings.TrimSuffix(source, "\n"), "\n") + 1, Source: f.show(source)}
 		out.Decoded = f.layers(launched, decoding, "")
 		out.Launcher = launches
-		out.Effects = f.effects
+		out.Effects, out.NotEvaluated = f.effects, shortened(Unfold(file, source, language).Unevaluated)
 		out.Facts = f.facts(subject, counted(out.Lines, "line"), counted(len(decoding.Layers), "decoded layer"),
 			counted(len(decoding.Files), "encoded file"))
 		return out, nil
