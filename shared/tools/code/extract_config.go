@@ -58,6 +58,12 @@ func runExtractConfig(ctx context.Context, file *tools.File, _ tools.NoArgs) (ou
 
 // readProgram returns the sentences that say what was left unread.
 func (out *ConfigOutput) readProgram(file *tools.File) (string, error) {
+	if a := loadAssembly(file); a != nil {
+		out.Add(config.InEffects(a.Effects)...)
+		if !hasMachineCode(file) {
+			return a.bounded(), nil
+		}
+	}
 	r, err := loadRecovered(file, loadProgram)
 	if err != nil {
 		return "", err

@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"tribunal/shared/code/effect"
 	"tribunal/shared/code/interpret/cil"
 	"tribunal/shared/code/managed"
 	"tribunal/shared/detect/traitbook"
@@ -57,14 +56,6 @@ func loadAssembly(file *tools.File) *assembly {
 func Interpreted(file *tools.File) *cil.Result {
 	if a := loadAssembly(file); a != nil {
 		return a.Result
-	}
-	return nil
-}
-
-// managedEffects returns nil for a file that is not .NET.
-func managedEffects(file *tools.File) []effect.Effect {
-	if result := Interpreted(file); result != nil {
-		return result.Effects
 	}
 	return nil
 }

@@ -75,3 +75,11 @@ func TestStringsThatStayEncryptedAreATraitAndAGap(t *testing.T) {
 		t.Errorf("%+v", out)
 	}
 }
+
+func TestAnAssemblysConfigurationHasItsMethod(t *testing.T) {
+	const command = "tool.exe --marker"
+	out := tooltest.Run[ConfigOutput](t, extractConfig(), tooltest.File(t, "pe", dotnettest.Program(command, dotnettest.MainIL, dotnettest.DecodeIL)), "")
+	if len(out.Config) != 1 || out.Config[0].Value != command || out.Config[0].Where != "0x6000001" {
+		t.Errorf("%+v", out.Config)
+	}
+}

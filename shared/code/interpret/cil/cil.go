@@ -76,6 +76,8 @@ type machine struct {
 
 	// stepsLeft is the machine's, and the task at hand ends when that falls to floor, or doubtsLeft to zero.
 	stepsLeft, floor, doubtsLeft int
+	// roomFloor is the memory that an optional task must leave.
+	roomFloor int
 	// doubted counts the meetings with the unknown.
 	doubted int
 }
@@ -97,7 +99,7 @@ type stop struct{ isOverrun bool }
 func (m *machine) tick() {
 	m.Step(1)
 	m.stepsLeft--
-	if m.stepsLeft <= m.floor {
+	if m.stepsLeft <= m.floor || m.Room() < m.roomFloor {
 		panic(stop{isOverrun: true})
 	}
 }
@@ -122,6 +124,11 @@ type task struct {
 func (m *machine) perform(t task, work func() value) (result value, finished bool) {
 	floor, doubts, frame, unread := m.floor, m.doubtsLeft, m.frame, slices.Clone(m.Unread)
 	m.floor, m.doubtsLeft, m.frame = max(m.stepsLeft-t.steps, floor), t.doubts, nil
+	defer func(outer int) { m.roomFloor = outer }(m.roomFloor)
+	m.roomFloor = 0
+	if t.isOptional {
+		m.roomFloor = m.Room() - m.Room()/8
+	}
 	result = unknown()
 	withinLimits := m.Run(func() {
 		defer func() {

@@ -273,6 +273,9 @@ func (s *survey) followSite(r *routine, start, call int) {
 		counted.calls++
 		return
 	}
+	if !isHidden && s.Room() < s.reserve {
+		return
+	}
 	args, found := s.argumentsOf(r.method), len(s.decoded)
 	work := task{method: cmp.Or(called.Def, r.method), steps: s.stepsLeft / 2, doubts: siteDoubts, isOptional: !isHidden}
 	if !isHidden {
