@@ -16,7 +16,7 @@ func TestWhatAnAssemblyHoldsOrDecodesIsAPiece(t *testing.T) {
 		sample.Unknown: dotnettest.ResourceSet("minutes", []byte(ordinaryWords)),
 	} {
 		var pieces []string
-		err := Pieces(t.Context(), tooltest.File(t, fileType, data), func(_ sample.Sample, content *io.SectionReader) error {
+		err := Pieces(t.Context(), tooltest.File(t, fileType, data), nil, func(_ sample.Sample, content *io.SectionReader) error {
 			pieces = append(pieces, string(must(io.ReadAll(content))))
 			return nil
 		})
