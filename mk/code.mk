@@ -7,3 +7,9 @@ measure-code:
 # Also needs floss and capa on the PATH.
 bench-code:
 	go test -tags full -run '^$$' -bench AgainstFLOSS -benchtime 1x -timeout 30m ./shared/tools/code
+
+# Hashed calls and settings in every style, toolchain and level, under a fresh seed.
+.PHONY: measure-hashed-calls
+measure-hashed-calls:
+	TRIBUNAL_SEED="$$(od -An -N4 -tu4 /dev/urandom | xargs)" \
+		go test -tags full -count=1 -timeout 30m -v -run 'HashedCalls|ProgramsSettings' ./shared/tools/code | grep -v '^=== \|--- PASS'

@@ -18,7 +18,7 @@ import (
 var source string
 
 // Styles are the ways in which a program keeps the addresses that it resolves.
-var Styles = []string{"table", "arrays", "struct", "stack_struct", "heap_struct", "at_call", "lazy"}
+var Styles = []string{"table", "arrays", "struct", "stack_struct", "heap_struct", "at_call", "lazy", "masked_list"}
 
 // Program is a stripped program, with the APIs that the function at each address calls.
 type Program struct {

@@ -16,16 +16,9 @@ const (
 	// firstAddress is the least number that is taken for a pointer.
 	firstAddress = 0x200
 	mostRows     = 256
-	// nearCalls is how many calls up and then down from the reading of the network a dispatcher may be.
-	nearCalls = 2
 )
 
-// Receives reports whether an API reads from the network.
-func Receives(api string) bool {
-	return slices.Contains([]string{"recv", "recvfrom", "WSARecv", "InternetReadFile", "InternetReadFileEx", "WinHttpReadData", "SSL_read"}, apinames.Stem(api))
-}
-
-// ComparedWord returns the constant that a call compares an unknown text with, if it does.
+// ComparedWord returns the constant that a call compares received text with, if it does.
 func ComparedWord(call *emulate.Call) (Value, bool) {
 	name := strings.TrimLeft(apinames.Stem(call.API), "_")
 	if !slices.Contains([]string{"strcmp", "strncmp", "stricmp", "strnicmp", "strcasecmp", "strncasecmp", "memcmp", "lstrcmp", "lstrcmpi", "wcscmp", "wcsicmp"}, name) {
@@ -33,63 +26,49 @@ func ComparedWord(call *emulate.Call) (Value, bool) {
 	}
 	wide := strings.HasSuffix(call.API, "W") || strings.HasPrefix(name, "wcs")
 	a, b := call.Argument(0), call.Argument(1)
-	if a.Bytes(1) == nil {
+	if a.IsReceived() {
 		a, b = b, a
 	}
 	words := fromText(Command, a.Text(wide))
-	if b.Bytes(1) != nil || words == nil {
+	if !b.IsReceived() || words == nil {
 		return Value{}, false
 	}
 	return Value{Kind: Command, Value: words[0].Value, Via: call.API, Where: image.Hex(call.Site), Function: image.Hex(call.Function.Start)}, true
 }
 
-// Commands returns the tables by which the functions near the receivers choose what to do: rows of a name or a number
-// and a function, switches, and the words that each function compares.
-func Commands(p *index.Program, receivers []*index.Function, words map[*index.Function][]Value) (values []Value) {
-	for _, f := range near(p, receivers) {
-		found := rows(p, f)
-		if found == nil && len(words[f]) >= fewestCommands {
-			found = words[f]
-		}
-		for _, v := range append(found, cases(p, f)...) {
-			v.Function = image.Hex(f.Start)
-			values = append(values, v)
-		}
+// Dispatcher is a function that was seen to decide by what the program received.
+type Dispatcher struct {
+	*index.Function
+	// Tests are the branches on received bytes, and Words the texts that it compares them with.
+	Tests []uint64
+	Words List
+}
+
+// Commands returns the tables by which it chooses what to do: rows of a name or a number and a function, or else the
+// words that it compares; and its switches on received bytes.
+func (d *Dispatcher) Commands(p *index.Program) []Value {
+	values := rows(p, d.Function)
+	if values == nil && len(d.Words.Config) >= fewestCommands {
+		values = d.Words.Config
+	}
+	values = slices.Concat(values, d.cases(p))
+	for i := range values {
+		values[i].Function = image.Hex(d.Start)
 	}
 	return values
 }
 
-func near(p *index.Program, receivers []*index.Function) []*index.Function {
-	const most = 64
-	functions := slices.Clone(receivers[:min(len(receivers), most)])
-	add := func(f *index.Function) {
-		if f != nil && !f.Library && len(functions) < most && !slices.Contains(functions, f) {
-			functions = append(functions, f)
-		}
-	}
-	for range nearCalls {
-		for _, f := range functions {
-			for _, caller := range p.Callers(f) {
-				add(caller)
-			}
-		}
-	}
-	for range nearCalls {
-		for _, f := range functions {
-			for _, callee := range f.Calls {
-				add(p.Starting(callee))
-			}
-		}
-	}
-	return functions
-}
-
 // cases lists a switch whose cases do different things, and whose values are known.
-func cases(p *index.Program, f *index.Function) (values []Value) {
+func (d *Dispatcher) cases(p *index.Program) (values []Value) {
+	const nearBytes = 48
+	f := d.Function
 	if f.Jumps == 0 {
 		return nil
 	}
 	for _, s := range p.Switches(f) {
+		if !slices.ContainsFunc(d.Tests, func(test uint64) bool { return s.At-test <= nearBytes }) {
+			continue
+		}
 		var found []Value
 		for i, target := range s.Targets {
 			if s.Default != 0 && target != s.Default {

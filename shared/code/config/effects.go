@@ -82,7 +82,7 @@ func byName(name string, arguments []string) []Value {
 	switch first := arguments[0]; {
 	case endsIn("time.sleep", "asyncio.sleep"):
 		return scaled(first, 1000)
-	case endsIn("wscript.sleep", "thread::sleep", "thread.sleep", "thread]::sleep", "task::delay", "setinterval", "start-sleep"):
+	case endsIn("sleep", "task::delay", "task.delay", "setinterval"):
 		return scaled(first, 1)
 	case strings.Contains(name, "mutex"):
 		for _, argument := range arguments {
@@ -94,6 +94,8 @@ func byName(name string, arguments []string) []Value {
 		return fromText(Pipe, arguments[1])
 	case strings.Contains(name, "namedpipe"):
 		return fromText(Pipe, first)
+	case endsIn("gethostentry", "gethostaddresses", "gethostbyname"):
+		return fromText(Host, first)
 	case endsIn("useragent"):
 		return fromText(UserAgent, first)
 	case endsIn("set_key", ".key", "createdecryptor", "createencryptor", "derivebytes::.ctor", "derivebytes"):

@@ -138,6 +138,9 @@ func chooseRoots(p *index.Program) (roots []*index.Function) {
 
 func (in *interpreter) note(text emulate.Text) {
 	at, known := in.byText[text.Value]
+	if !known && text.Cut && text.Origin&emulate.Computed != 0 && in.decoded > 0 {
+		return
+	}
 	if !known || in.found[at].Scheme == Custom && !slices.Contains(in.inRun, at) {
 		const mostTimes = 3
 		if in.judged[text.Value]++; in.judged[text.Value] > mostTimes {

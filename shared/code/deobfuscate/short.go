@@ -112,7 +112,7 @@ func (in *interpreter) explainShort(short shortText, ciphers []Cipher) (String, 
 		if from.reader != short.root && in.decoders[from.reader] && !isKey && !bytes.EqualFold(encoded, plain) && isAlphanumeric(s.Text) &&
 			slices.ContainsFunc(short.root.Refs, func(ref uint64) bool { return from.addr-ref <= maxShortChars }) {
 			s.Scheme, s.Addr = Custom, from.addr
-			return s, !in.isInsideFound(s.Addr)
+			return s, slices.Contains(short.root.Refs, s.Addr) || !in.isInsideFound(s.Addr)
 		}
 	}
 	return s, false

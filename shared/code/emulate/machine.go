@@ -56,6 +56,7 @@ type Machine struct {
 	forks      []registers
 	frames     []frame
 	progressAt int
+	limit      int
 	// lost is the state at a jump whose target is unknown, as in a switch on input.
 	lost *registers
 	// written has a bit for each register that was set since the last call.
@@ -183,7 +184,7 @@ func (m *Machine) unvisited(pc uint64) bool {
 // runPath runs until the path ends, and reports whether it ended with the root function's return.
 func (m *Machine) runPath(limit int) (returned bool) {
 	defer m.harvestAll()
-	m.frames = m.frames[:0]
+	m.frames, m.limit = m.frames[:0], limit
 	for m.progressAt = m.Steps; m.Steps < limit; m.Steps++ {
 		if at, inside := m.offset(m.pc); inside && len(m.frames) == 0 && !m.visited[at] {
 			m.visited[at], m.progressAt = true, m.Steps

@@ -29,6 +29,8 @@ type Text struct {
 	Copied int
 	// Terminated says that a zero follows it, or that its length was given.
 	Terminated bool
+	// Cut marks text that was there when the bound on work ended the run, and so may be half written.
+	Cut bool
 	// Reads are all the reads so far, and When has for each character how many came before it was written.
 	// They are valid only during the callback.
 	Reads []Read
@@ -88,7 +90,7 @@ func (m *Machine) harvest(addr uint64, overwriting bool) uint64 {
 }
 
 func (m *Machine) report(start, end, stride uint64, terminated bool) {
-	text := Text{Wide: stride == 2, Terminated: terminated, Reads: m.reads}
+	text := Text{Wide: stride == 2, Terminated: terminated, Cut: m.Steps >= m.limit, Reads: m.reads}
 	if b, origin := m.byteAt(start - stride); origin&(Unknown|pristine) == 0 {
 		text.Before = b
 	}

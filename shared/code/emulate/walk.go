@@ -53,6 +53,12 @@ type path struct {
 	// impossible, it ends at the first call after it has rejoined older ones.
 	forcedSince int
 	rejoined    bool
+	// strayed says that such a path has left the function, at forcedDepth, in which it was forced, or has gone round a loop
+	// there, as it would past the end of a table.
+	strayed     bool
+	forcedDepth int
+	// unknownCharacter is where one was last read, and guessedEnd is that place as of the last guess.
+	unknownCharacter, guessedEnd uint64
 	search
 	watched watch
 	// asked has the API that last gave each kind of answer about the machine.
@@ -200,9 +206,10 @@ func (w *Walker) branch(next uint64, out *outcome) bool {
 		return w.take(next, out.target, sideOf(out.taken))
 	}
 	h, side := w.arrive(), sideOf(out.taken)
+	w.strayed = w.strayed || len(w.stack) == w.forcedDepth && out.decided && out.taken && out.target.bits < m.pc
 	if guesses {
 		w.idleGuesses++
-		w.listedLast = 0
+		w.listedLast, w.guessedEnd = 0, w.unknownCharacter
 		if h.taken[side] > h.taken[1-side] {
 			side = 1 - side
 		}
@@ -258,7 +265,7 @@ func (w *Walker) resume() bool {
 		f.edge.taken[f.side]++
 		m.registers, w.path, m.heapUsed, m.written, m.pushes = f.registers, f.path, f.heapUsed, f.written, f.pushes
 		if f.forced {
-			w.forcedSince = w.paths + 1
+			w.forcedSince, w.forcedDepth = w.paths+1, len(w.stack)
 		}
 		return true
 	}

@@ -235,7 +235,7 @@ func (w *Walker) goOn(callee *activation, popped uint64) bool {
 	m := w.m
 	callee.site.taken[0]++
 	w.inferExport(callee)
-	m.written = 0
+	m.written, w.unknownCharacter, w.guessedEnd = 0, 0, 0
 	if m.program.Arch == image.ARM64 && callee.entryStack != 0 {
 		m.written = 1 // the result is in the first argument's register
 	}
@@ -260,6 +260,7 @@ func (w *Walker) leave(popped uint64) bool {
 	if len(w.stack) == 1 {
 		return false
 	}
+	w.strayed = w.strayed || len(w.stack) <= w.forcedDepth
 	w.stack = w.stack[:len(w.stack)-1]
 	f := callee.function
 	if len(f.Calls)+len(f.Imports)+f.Indirect > 0 && (m.general[stack].bits != callee.saved[stack].bits || !m.general[stack].known()) {

@@ -74,6 +74,9 @@ func (w *Walker) read(pointer value, size uint8) value {
 		return unknown.cut(size)
 	}
 	v := m.peek(pointer.bits, size)
+	if size <= 2 && !v.known() {
+		w.unknownCharacter = pointer.bits
+	}
 	if Origin(v.origins)&pristine != 0 && pointer.bits-m.arena >= arenaSize {
 		addr := pointer.bits - m.program.Base
 		if w.wary && v.bits == 0 && m.program.Bytes(addr) == nil && m.program.Imports[addr] == "" {
@@ -89,6 +92,10 @@ func (w *Walker) write(pointer value, size uint8, v value) {
 	if !pointer.known() {
 		w.forget(pointer.bits) // an unknown index leaves the address of the array
 		return
+	}
+	// An unknown text was guessed to end here. What is appended must not read as if that text were empty.
+	if pointer.bits == w.guessedEnd && Origin(v.origins)&(Unknown|Computed) == 0 && image.Printable(byte(v.bits)) {
+		v.bits, w.guessedEnd = v.bits&^0xff|unknownPart, 0
 	}
 	var p *page
 	for i := range uint64(size) {
@@ -139,7 +146,7 @@ func (w *Walker) forget(addr uint64) {
 	}
 	m.Steps += int(end-addr) / 8
 	for ; addr < end; addr++ {
-		if p := w.change(addr); p != nil {
+		if p := w.change(addr); p != nil && Origin(p.origins[addr%pageSize])&probeBits != probeBits { // what was received may be decrypted in place
 			p.bytes[addr%pageSize], p.origins[addr%pageSize] = 0, byte(Unknown)
 		}
 	}

@@ -21,7 +21,7 @@ func (w *Walker) modelCall(name string) bool {
 	if name == "" || m.program.Go {
 		return name != "" && m.model(name)
 	}
-	if w.modelLoader(name) || w.modelText(name) || w.modelNumber(name) || w.modelProbe(name) {
+	if w.modelLoader(name) || w.modelText(name) || w.modelNumber(name) || w.modelProbe(name) || w.modelReceive(name) {
 		return true
 	}
 	to, length := m.argument(0), m.argument(2)

@@ -1,8 +1,13 @@
 package emulate
 
-import "tribunal/shared/code/index"
+import (
+	"slices"
+	"strings"
 
-// Subject is something that a program can ask about the machine.
+	"tribunal/shared/code/index"
+)
+
+// Subject is something that a program can ask about the machine, or read from the network.
 type Subject uint8
 
 // The subjects.
@@ -10,13 +15,14 @@ const (
 	Date Subject = iota
 	Processors
 	Memory
+	Received
 	subjects
 )
 
 // probeBits are the bits of an origin that tell the subject, and probeOrigins their values.
 const probeBits = probed | Copied | Pooled
 
-var probeOrigins = [subjects]Origin{probed, probed | Copied, probed | Pooled}
+var probeOrigins = [subjects]Origin{probed, probed | Copied, probed | Pooled, probeBits}
 
 // Probe is a decision that rests on the comparison of an API's answer with a constant.
 type Probe struct {
@@ -67,6 +73,35 @@ func AsksAboutMachine(api string) bool {
 	return known
 }
 
+// Receives reports whether an API reads from the network, into its second argument.
+func Receives(api string) bool {
+	return slices.Contains([]string{"recv", "recvfrom", "__recv_chk", "InternetReadFile", "WinHttpReadData", "SSL_read"}, api)
+}
+
+// IsReceived reports whether the value points to what was read from the network, or to what was worked out from that.
+func (v Value) IsReceived() bool {
+	return v.v.known() && v.w.asked[Received] != "" && Origin(v.w.m.peek(v.v.bits, 1).origins)&probeBits == probeBits
+}
+
+func (w *Walker) modelReceive(api string) bool {
+	const least, most = 4, 1024
+	m := w.m
+	if !Receives(api) {
+		return false
+	}
+	buffer, length := m.argument(1), constant(least)
+	if given := m.argument(2).cut(4); given.known() {
+		length.bits = min(given.bits, most)
+	}
+	if strings.HasPrefix(api, "Internet") || strings.HasPrefix(api, "WinHttp") {
+		m.store(m.argument(3), 4, unknown)
+	}
+	w.forget(buffer.bits)
+	m.fill(buffer, value{origins: uint64(Unknown | probeBits)}, length)
+	m.general[0], w.asked[Received] = m.unknownPointer(), api
+	return true
+}
+
 func (w *Walker) modelProbe(api string) bool {
 	const configured, online, physicalPages, dayAt, dateBytes = 83, 84, 85, 12, 12 // sysconf's names, and the date in a struct tm
 	m := w.m
@@ -112,6 +147,7 @@ func (w *Walker) comparedProbe(result, a, b value, size uint8) value {
 	}
 	origin := Origin(a.origins)
 	switch {
+	case !b.known() && origin&probeBits == probeBits:
 	case !b.known():
 		return unknown.cut(size)
 	case origin&probeBits != probeOrigins[Date] || b.signed(size) >= earliestYear && b.bits != 0x7fffffff:

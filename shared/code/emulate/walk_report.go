@@ -26,7 +26,7 @@ type Call struct {
 
 func (w *Walker) report(c *Call) {
 	p := w.m.program
-	c.w, c.Site, c.Doubtful = w, w.m.pc-p.Base, w.rejoined
+	c.w, c.Site, c.Doubtful = w, w.m.pc-p.Base, w.rejoined || w.strayed
 	if top := w.top(); len(w.stack) > 1 && c.LookedUp && c.Site == top.function.Start && string(p.Slice(c.Site, 2)) == jumpToRAX {
 		c.Site = top.callAt - p.Base // the stub of control flow guard
 	}

@@ -51,7 +51,8 @@ func newPlan(p *index.Program, hashes []apihash.Resolved) *plan {
 			notable = append(notable, f)
 		}
 	}
-	plan.spread(notable)
+	plan.chooseRoots(notable)
+	plan.addDispatchers(notable)
 	return plan
 }
 
@@ -61,15 +62,15 @@ const fewFunctions = 400
 func findsExports(api string) bool { return api == "GetProcAddress" || api == "dlsym" }
 
 func isNotable(api string) bool {
-	return config.TakesSettings(api) || config.Receives(api) || emulate.AsksAboutMachine(api) || findsExports(api)
+	return config.TakesSettings(api) || emulate.Receives(api) || emulate.AsksAboutMachine(api) || findsExports(api)
 }
 
-func (p *plan) spread(notable []*index.Function) {
-	reached := slices.Clone(notable)
-	for _, f := range notable {
+// spread makes functions and their callers relevant, and returns those of them that nothing calls.
+func (p *plan) spread(functions []*index.Function) (tops []*index.Function) {
+	reached := slices.Clone(functions)
+	for _, f := range functions {
 		p.relevant[f] = true
 	}
-	var tops []*index.Function
 	for i := 0; i < len(reached); i++ {
 		called := false
 		for _, caller := range p.program.Callers(reached[i]) {
@@ -85,6 +86,11 @@ func (p *plan) spread(notable []*index.Function) {
 			tops = append(tops, reached[i])
 		}
 	}
+	return tops
+}
+
+func (p *plan) chooseRoots(notable []*index.Function) {
+	tops := p.spread(notable)
 	listed := map[*index.Function]bool{nil: true}
 	main := p.program.Starting(p.program.Main)
 	for _, f := range slices.Concat([]*index.Function{main, p.program.Starting(p.program.Entry)}, tops, notable) {
@@ -92,19 +98,16 @@ func (p *plan) spread(notable []*index.Function) {
 			listed[f], p.roots = true, append(p.roots, f)
 		}
 	}
-	p.addDispatchers(notable)
 }
 
 // addDispatchers has the functions that compare words or switch followed too, in a program that may read the network.
 func (p *plan) addDispatchers(notable []*index.Function) {
-	if !p.hashed && !slices.ContainsFunc(notable, func(f *index.Function) bool { return slices.ContainsFunc(f.Imports, config.Receives) }) {
+	if !p.hashed && !slices.ContainsFunc(notable, func(f *index.Function) bool { return slices.ContainsFunc(f.Imports, emulate.Receives) }) {
 		return
 	}
-	for _, f := range p.program.Own() {
-		if f.Jumps+f.Indirect > 0 || slices.ContainsFunc(f.Imports, func(api string) bool { return strings.Contains(api, "cmp") }) {
-			p.relevant[f] = true
-		}
-	}
+	p.spread(slices.DeleteFunc(slices.Clone(p.program.Own()), func(f *index.Function) bool {
+		return f.Jumps+f.Indirect == 0 && !slices.ContainsFunc(f.Imports, func(api string) bool { return strings.Contains(api, "cmp") })
+	}))
 }
 
 func (p *plan) follows(f *index.Function) bool { return p.relevant[f] }

@@ -15,10 +15,12 @@ import (
 	"tribunal/shared/text/distinct"
 )
 
-// Bounds on work, in instructions. A program that hides names or strings earns the larger.
+// Bounds on work, in instructions. A program that hides names or strings earns more.
 const (
-	ordinarySteps = 120_000
-	hidingSteps   = 24_000_000
+	ordinarySteps = 100_000
+	encodingSteps = 3_000_000
+	hashingSteps  = 24_000_000
+	mostTests     = 256
 	mostCalls     = 20_000
 )
 
@@ -63,27 +65,31 @@ type tracer struct {
 	// confirmed has the names that were found in the model of the loader, or called.
 	confirmed map[string]bool
 	// firstWalk has the walk that first reached each call. Only that one, which knew most of its callers, gives settings.
-	firstWalk map[uint64]int
-	walks     int
-	entered   map[*index.Function]bool
-	words     map[*index.Function]*config.List
-	receivers []*index.Function
-	checks    evasion.Checks
+	firstWalk   map[uint64]int
+	walks       int
+	entered     map[*index.Function]bool
+	dispatchers map[uint64]*config.Dispatcher
+	// thorough has a function walked by itself even if a caller's walk went through it.
+	thorough bool
+	checks   evasion.Checks
 }
 
 // Program walks the functions that bear on the result. Hides says that the program is known to encode its strings.
 func Program(p *index.Program, hashes []apihash.Resolved, hides bool) Result {
-	t := tracer{plan: newPlan(p, hashes), calls: map[Call]bool{}, confirmed: map[string]bool{}}
+	t := tracer{plan: newPlan(p, hashes), calls: map[Call]bool{}, confirmed: map[string]bool{}, dispatchers: map[uint64]*config.Dispatcher{}}
 	if len(t.roots) == 0 {
 		return Result{}
 	}
 	t.Readers = map[uint64]uint64{}
 	t.walker = NewWalker(p, hashes)
-	t.walker.OnCall, t.walker.OnLookup, t.walker.OnProbe, t.walker.Follows = t.called, t.lookedUp, t.checks.Probed, t.follows
+	t.walker.OnCall, t.walker.OnLookup, t.walker.OnProbe, t.walker.Follows = t.called, t.lookedUp, t.probed, t.follows
 	budget := ordinarySteps
-	if hides || len(hashes) > 0 {
-		budget = hidingSteps
+	if t.hashed {
+		budget = hashingSteps
+	} else if hides {
+		budget = encodingSteps
 	}
+	t.thorough = budget > ordinarySteps
 	if !t.looksUp {
 		t.round(budget)
 	} else if t.round(budget / 2); t.walker.Assume(t.walker.Slots()) {
@@ -94,12 +100,12 @@ func Program(p *index.Program, hashes []apihash.Resolved, hides bool) Result {
 
 // round walks each root once. The second round knows what the first stored, and its settings replace the first's.
 func (t *tracer) round(budget int) {
-	t.firstWalk, t.entered, t.words = map[uint64]int{}, map[*index.Function]bool{}, map[*index.Function]*config.List{}
+	t.firstWalk, t.entered = map[uint64]int{}, map[*index.Function]bool{}
 	t.List, t.Unfinished = config.List{}, 0
 	end := t.walker.Steps() + budget
 	for i, f := range t.roots {
 		left := end - t.walker.Steps()
-		if t.entered[f] && !t.hashed {
+		if t.entered[f] && !t.thorough {
 			continue
 		}
 		share := max(left/3, min(left, ordinarySteps/16))
@@ -122,15 +128,12 @@ func (t *tracer) lookedUp(l emulate.Lookup) {
 }
 
 func (t *tracer) called(c *emulate.Call) {
-	t.entered[c.Function] = true
+	t.entered[c.Function] = t.entered[c.Function] || !c.Doubtful
 	if c.API == "" {
 		return
 	}
 	if c.LookedUp && len(t.calls) < mostCalls {
 		t.calls[Call{c.API, c.Site, c.Function.Start}], t.confirmed[c.API] = true, true
-	}
-	if config.Receives(c.API) {
-		t.receivers = distinct.Append(t.receivers, c.Function)
 	}
 	if c.Doubtful || c.Function.Library {
 		return
@@ -139,15 +142,27 @@ func (t *tracer) called(c *emulate.Call) {
 	if slept := config.Milliseconds(values); slept > 0 {
 		t.checks.Slept(c, slept)
 	}
-	word, compares := config.ComparedWord(c)
-	if len(values) == 0 && !compares || cmp.Or(t.firstWalk[c.Site], t.walks) != t.walks {
-		return
+	if word, compares := config.ComparedWord(c); compares {
+		t.dispatcher(c.Function).Words.Add(word)
 	}
-	t.firstWalk[c.Site] = t.walks
-	t.Add(values...)
-	if compares {
-		t.words[c.Function] = cmp.Or(t.words[c.Function], new(config.List))
-		t.words[c.Function].Add(word)
+	if len(values) > 0 && cmp.Or(t.firstWalk[c.Site], t.walks) == t.walks {
+		t.firstWalk[c.Site] = t.walks
+		t.Add(values...)
+	}
+}
+
+func (t *tracer) dispatcher(f *index.Function) *config.Dispatcher {
+	if t.dispatchers[f.Start] == nil {
+		t.dispatchers[f.Start] = &config.Dispatcher{Function: f}
+	}
+	return t.dispatchers[f.Start]
+}
+
+func (t *tracer) probed(p emulate.Probe) {
+	if p.Subject != emulate.Received {
+		t.checks.Probed(p)
+	} else if d := t.dispatcher(p.Function); len(d.Tests) < mostTests {
+		d.Tests = distinct.Append(d.Tests, p.Site)
 	}
 }
 
@@ -159,11 +174,9 @@ func (t *tracer) result() Result {
 	if !t.uses("CryptDeriveKey") {
 		t.Config = slices.DeleteFunc(t.Config, func(v config.Value) bool { return v.Via == "CryptHashData" })
 	}
-	words := map[*index.Function][]config.Value{}
-	for f, list := range t.words {
-		words[f] = list.Config
+	for _, start := range slices.Sorted(maps.Keys(t.dispatchers)) {
+		t.Add(t.dispatchers[start].Commands(t.program)...)
 	}
-	t.Add(config.Commands(t.program, t.receivers, words)...)
 	t.Signs = t.checks.Signs()
 	return t.Result
 }

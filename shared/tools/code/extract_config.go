@@ -33,7 +33,10 @@ func extractConfig() tools.Tool {
 func runExtractConfig(ctx context.Context, file *tools.File, _ tools.NoArgs) (out ConfigOutput, err error) {
 	var note string
 	if slices.Contains(programTypes, file.FileType) {
-		note, err = out.readProgram(file)
+		out.Add(config.InEffects(managedEffects(file))...)
+		if note, err = out.readProgram(file); isNotApplicable(err) && loadAssembly(file) != nil {
+			err = nil
+		}
 	} else if effects := document.Effects(ctx, file); len(effects) > 0 {
 		out.Add(config.InEffects(effects)...)
 	} else {
@@ -68,7 +71,7 @@ func (out *ConfigOutput) readProgram(file *tools.File) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	out.LeftOut = r.trace.LeftOut
+	out.LeftOut += r.trace.LeftOut
 	stillEncoded := map[string]bool{}
 	for _, s := range r.strings {
 		stillEncoded[r.Text(s.Addr, 0)] = s.Addr != 0 && s.Scheme != deobfuscate.Stack
