@@ -5,5 +5,5 @@ import "tribunal/shared/tools"
 
 // Tools lists this family's tools.
 func Tools() []tools.Tool {
-	return []tools.Tool{officeTool(), rtfTool(), pdfTool(), shortcutTool(), discTool(), mailTool(), pageTool(), scriptTool()}
+	return readingOnce([]tools.Tool{officeTool(), rtfTool(), pdfTool(), shortcutTool(), discTool(), mailTool(), pageTool(), scriptTool()})
 }
