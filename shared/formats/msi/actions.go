@@ -59,7 +59,7 @@ func (d *Database) Plan() *install.Plan {
 		}
 	}
 	if d.isCut || p.left < 0 {
-		p.plan.Unread.Add(coverage.Limit, "its tables are past the limit of %d rows or of work", maxRows)
+		p.plan.Unread.Add(coverage.Limit, "its tables are past the limit of %d cells or of work", maxCells)
 	}
 	return p.plan
 }

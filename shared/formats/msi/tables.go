@@ -17,7 +17,7 @@ const (
 	stringColumn, nullable = 0x0800, 0x1000
 	streamColumn           = 0x0900
 	shortColumn            = 0x0502
-	maxRows                = 200_000
+	maxCells               = 2_000_000
 )
 
 // Row holds a row's values by the names of their columns. Numbers are in decimal.
@@ -65,8 +65,8 @@ func (d *Database) rows(name string, columns []column) []Row {
 		return nil
 	}
 	count := len(data) / rowWidth
-	rows := make([]Row, min(count, maxRows))
-	d.isCut = d.isCut || count > maxRows
+	rows := make([]Row, min(count, maxCells/len(columns)))
+	d.isCut = d.isCut || count > len(rows)
 	for i := range rows {
 		rows[i] = Row{}
 	}

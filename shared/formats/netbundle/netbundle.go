@@ -63,6 +63,7 @@ func Find(r io.ReaderAt, hostEnd, size int64) (*Bundle, bool) {
 		b.files, first = append(b.files, next), min(first, next.stored.Offset)
 	}
 	b.manifest = extent.Extent{Offset: start, Size: int64(len(data) - len(in.Rest))}
+	first = max(first, hostEnd)
 	b.Extent = extent.Extent{Offset: first, Size: b.manifest.End() - first}
 	return b, true
 }
