@@ -119,7 +119,8 @@ func (l *lister) write(in instruction) {
 	l.listing.WriteString("  " + op.name)
 	separator := " "
 	for i, kind := range op.operands {
-		operand, word := in.operands[i], ""
+		operand := in.operands[i]
+		var word string
 		switch {
 		case kind == 's' && separator == `\`:
 			word = l.table.text(operand, nil)
