@@ -20,7 +20,7 @@ func BenchmarkFamilyDisks(b *testing.B) {
 		formats = append(formats, format{
 			name:   strings.ReplaceAll(name, "/", "-"),
 			small:  func(b *testing.B) string { return of(b, 1) },
-			large:  func(b *testing.B) string { return of(b, 10) },
+			large:  func(b *testing.B) string { return of(b, 5) },
 			scaled: of,
 			byHand: func(file, folder string) [][]string { return [][]string{{"7zz", "x", "-o" + folder, file}} },
 		})

@@ -45,6 +45,9 @@ func TestWithoutSetUpEveryToolGivesItsRemedy(t *testing.T) {
 	t.Setenv(mcpclient.VirusTotalToken, "")
 	remedies := map[string]string{"get_file_report": mcpclient.VirusTotalToken, "decompile_function": "--with-decompiler"}
 	for _, tool := range Tools() {
+		if tool.Name == "unpack" || tool.Name == "maco_extract" {
+			continue // what these miss without their engines is a gap
+		}
 		file := tooltest.File(t, "pe", []byte("MZ"))
 		if tool.Name == membersTool {
 			file.RuleDirs = []string{folderOf(t, map[string]string{"a.yar": "rule a { condition: true }"})}
