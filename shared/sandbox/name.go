@@ -34,5 +34,5 @@ var typeExtensions = map[string]string{
 	"lnk": "lnk", "iso": "iso", "eml": "eml", "msg": "msg", "html": "html", "svg": "svg", "xml": "xml", "chm": "chm",
 	"powershell": "ps1", "javascript": "js", "vbscript": "vbs", "batch": "bat", "shell": "sh", "python": "py",
 	"zip": "zip", "7z": "7z", "rar": "rar", "tar": "tar", "gzip": "gz", "bzip2": "bz2", "xz": "xz", "cab": "cab",
-	"onenote": "one", "vhd": "vhd", "text": "txt",
+	"onenote": "one", "vhd": "vhd", "disk": "img", "wim": "wim", "dmg": "dmg", "lzh": "lzh", "arj": "arj", "text": "txt",
 }

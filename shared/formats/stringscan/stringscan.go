@@ -2,6 +2,7 @@
 package stringscan
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -153,7 +154,9 @@ func (t *track) scan(c chunk, visit func(String) bool) bool {
 		find, width = findWide, 2
 	}
 	at := int(t.resume - c.base)
-	for {
+	// Disk images and padded programs are mostly zeros.
+	isBlank := len(c.data) > 0 && c.data[0] == 0 && bytes.Equal(c.data[1:], c.data[:len(c.data)-1])
+	for !isBlank {
 		start, end, found := find(c.data, at)
 		if !found || !c.last && start >= chunkBytes {
 			break

@@ -53,6 +53,19 @@ func conform(t *testing.T, config aws.Config) {
 			t.Errorf("%s gave %q", link, got)
 		}
 	})
+	t.Run("a plain PUT follows an upload link", func(t *testing.T) {
+		link, err := blobs.UploadLink(t.Context(), "derived/a", time.Minute)
+		must(t, err)
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodPut, link, strings.NewReader("output"))
+		must(t, err)
+		response, err := http.DefaultClient.Do(request)
+		must(t, err)
+		defer response.Body.Close()
+		// A checksum in the link would be that of no content.
+		if blob, err := blobs.Stat(t.Context(), "derived/a"); err != nil || blob.Size != 6 || strings.Contains(strings.ToLower(link), "checksum") {
+			t.Errorf("%s gave %+v, %v", link, blob, err)
+		}
+	})
 	t.Run("a missing bucket is not a missing blob", func(t *testing.T) {
 		if _, err := s3.New(config, "no-such-bucket", nil).Open(t.Context(), "a"); err == nil || errors.Is(err, store.ErrNotFound) {
 			t.Errorf("got %v", err)

@@ -34,3 +34,12 @@ func TestANameThatEscapesIsSeenInAnyContainer(t *testing.T) {
 		}
 	}
 }
+
+func TestAZipBesideADeletedFileIsNotCalledCutOff(t *testing.T) {
+	image := disktest.FAT(
+		disktest.File{Name: "BOTH    ZIP", Content: zipOf("a.txt", ordinaryWords, "b.txt", ordinaryWords+".")},
+		disktest.File{Name: "\xe5LD     ZIP", Content: zipOf("c.txt", ordinaryWords+"!")})
+	if out := tooltest.Run[Unpacked](t, unpackTool(defaultLimits, readers()), fileOf(t, image), ""); len(out.Gaps) > 0 || out.Files != 5 {
+		t.Errorf("%v, %+v", out.Unseen, out.Entries)
+	}
+}

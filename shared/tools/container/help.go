@@ -26,7 +26,7 @@ func (t *tree) noteHelpPage(n *node) {
 	}
 	// Ordinary help opens a control panel when its reader asks. A click by script asks nobody.
 	id := "container.help_starts_program"
-	if strings.Contains(lower, "click(") || strings.Contains(lower, "<script") && len(t.Entries) <= fewFiles {
+	if strings.Contains(lower, "click(") || strings.Contains(lower, "<script") && len(n.parent.siblings.files) <= fewFiles {
 		id += "_by_script"
 	}
 	t.trait(id, n, helpTarget().FindString(page))

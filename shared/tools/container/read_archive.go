@@ -3,7 +3,9 @@ package container
 import (
 	"cmp"
 	"errors"
+	"slices"
 
+	"tribunal/shared/coverage"
 	"tribunal/shared/formats/archive"
 	"tribunal/shared/formats/iso"
 	"tribunal/shared/sample"
@@ -63,6 +65,9 @@ func (t *tree) readDisc(n *node) error {
 	image, err := iso.Read(n, n.Size)
 	if err != nil {
 		return err
+	}
+	if len(image.Files) == 0 && slices.ContainsFunc(image.Unread, func(gap coverage.Gap) bool { return gap.Cause == coverage.Unsupported }) {
+		return t.readWithEngine(n) // UDF with a metadata partition
 	}
 	n.claims.Claims = append(n.claims.Claims, image.Layout.Claims...)
 	t.addGap(n, image.Unread...)

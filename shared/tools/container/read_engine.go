@@ -17,7 +17,7 @@ import (
 )
 
 // fileSystems store their files as they are, so the account can find each one's sectors.
-const fileSystems = "hfs apfs ext"
+const fileSystems = "hfs apfs ext iso"
 
 func needsEngine(n *node) bool { return filetype.IsLongTail(n.FileType) }
 
@@ -25,7 +25,11 @@ func needsEngine(n *node) bool { return filetype.IsLongTail(n.FileType) }
 func (t *tree) readWithEngine(n *node) error {
 	found, err := t.askEngine(n, SevenZip)
 	if err != nil {
-		t.markUnopened(n, n.whole(), t.engineGap("the "+n.FileType+" format", err))
+		what := "the " + n.FileType + " format"
+		if !needsEngine(n) {
+			what = "this variant of " + what
+		}
+		t.markUnopened(n, n.whole(), t.engineGap(what, err))
 		return nil
 	}
 	defer found.Members.Close()
@@ -159,6 +163,9 @@ func (s *secondOpinion) find(name string) (extractedMember, bool) {
 
 func (s *secondOpinion) index() {
 	s.byName = map[string]int{}
+	if len(s.found.members) == 1 {
+		s.byName[""] = 0 // a stream has no name of its own
+	}
 	for i, m := range s.found.members {
 		if _, isRepeated := s.byName[slashed(m.name)]; isRepeated {
 			i = -1
@@ -170,10 +177,13 @@ func (s *secondOpinion) index() {
 func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }
 
 func (s *secondOpinion) explain(err error) error {
-	if s.failure == nil {
-		return err
+	switch {
+	case s.failure != nil:
+		return archive.GapError{Gap: s.tree.engineGap("its compression", s.failure)}
+	case slices.ContainsFunc(s.found.Problems, func(p Problem) bool { return p.Cause == coverage.Locked }):
+		return archive.ErrLocked
 	}
-	return archive.GapError{Gap: s.tree.engineGap("its compression", s.failure)}
+	return err
 }
 
 func (s *secondOpinion) close() {

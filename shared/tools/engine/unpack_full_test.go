@@ -111,7 +111,7 @@ func TestWhatTheUnpackerDoesNotGetIsAGap(t *testing.T) {
 		"a cut":          {arj[:len(arj)/2], coverage.CutOff},
 		"a tail":         {slices.Concat(arj, noise), coverage.Opaque},
 		"free space":     {volume, coverage.Opaque},
-		"a password":     {madeBy(t, fmt.Sprintf(ppmd, "-punknown")), coverage.Unsupported},
+		"a password":     {madeBy(t, fmt.Sprintf(ppmd, "-punknown")), coverage.Locked},
 		"a bomb":         {madeBy(t, "qemu-img create -f qcow2 out 100G"), coverage.Limit},
 		"no real setup":  {packages.PE{Overlay: slices.Concat([]byte("zlb\x1a"), noise)}.Bytes(), coverage.Unsupported},
 		"a known secret": {madeBy(t, fmt.Sprintf(ppmd, "-pinfected")), ""},
