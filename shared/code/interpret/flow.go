@@ -55,6 +55,7 @@ func (m *Machine) Doubt() { m.doubts++ }
 // except that flags on which the branches differ are unknown.
 func (m *Machine) Either(branches ...func() (goesOn bool)) bool {
 	m.Doubt()
+	m.choices++
 	var outcomes [][]entry
 	for _, branch := range branches {
 		goesOn := false
@@ -106,25 +107,43 @@ const doubtfulRounds, doubtfulSteps = 3, 20_000
 // Loop repeats a round until it reports false. A loop that is counted has a set number of rounds.
 // One that takes most of the steps that are left is given up as a gap, and what it assigned becomes unknown.
 func (m *Machine) Loop(counted bool, round func() (again bool)) {
+	if counted {
+		m.loop(new(int), 0, round)
+	} else {
+		m.loop(&m.doubts, doubtfulSteps, round)
+	}
+}
+
+// While is Loop for one with a condition. If that compares sizes, the loop likely counts, and only unknown choices can keep it from its end.
+func (m *Machine) While(compares bool, round func() (again bool)) {
+	if compares {
+		m.loop(&m.choices, 10*doubtfulSteps, round)
+	} else {
+		m.Loop(false, round)
+	}
+}
+
+// loop leaves without a gap once each round has raised a count, for a number of steps.
+func (m *Machine) loop(count *int, patience int, round func() (again bool)) {
 	floor := m.left.Steps / 4
 	gaveUp := false
 	assigned := m.aside(func() {
 		doubtful, firstDoubt := 0, 0
 		for {
-			doubts := m.doubts
+			before := *count
 			m.Step(1)
 			if !round() {
 				return
 			}
 			doubtful++
-			if m.doubts == doubts {
+			if *count == before {
 				doubtful = 0
 			}
 			if doubtful == 1 {
 				firstDoubt = m.left.Steps
 			}
 			// A decoder may wait or doubt in each round, so cheap rounds go on for a while.
-			if !counted && doubtful >= doubtfulRounds && firstDoubt-m.left.Steps > doubtfulSteps {
+			if doubtful >= doubtfulRounds && firstDoubt-m.left.Steps > patience {
 				m.NotEvaluated("the later rounds of a loop that waits for the machine or the network")
 				gaveUp = true
 				return

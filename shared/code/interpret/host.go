@@ -63,6 +63,7 @@ func (m *Machine) shown(via string, v Value) string {
 
 // Opaque stands for a call of something that has no model. It is an effect if it is given any text.
 func (m *Machine) Opaque(name string, receiver Value, args Args) Unknown {
+	m.Doubt()
 	name = name[max(0, len(name)-120):]
 	result := Unknown{Name: name, From: union(Sources(receiver), Sources(args...))}
 	for _, v := range args {
@@ -276,8 +277,18 @@ func (m *Machine) keep(f *file) {
 	m.AddPiece(f.via, f.data)
 }
 
+// Print keeps what is shown on a console, line by line.
+func (m *Machine) Print(v Value, endsLine bool) {
+	m.printed = m.Concat(m.printed, v)
+	if endsLine {
+		m.Saw(m.printed)
+		m.printed = nil
+	}
+}
+
 // Finish returns the record, with the files that the code wrote. It may be called outside Run.
 func (m *Machine) Finish() *Record {
+	m.Saw(m.printed)
 	for _, f := range m.files {
 		m.keep(f)
 	}

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"strings"
 
+	"tribunal/shared/code/effect"
 	"tribunal/shared/code/interpret/pure"
 	"tribunal/shared/coverage"
 )
@@ -39,6 +40,10 @@ type Machine struct {
 	files    []*file
 	settings Map
 	searched int
+	// choices counts those of the doubts that were choices.
+	choices int
+	// printed is the line that the console shows so far.
+	printed  Value
 	later    []func()
 	patterns map[string]*regexp.Regexp
 
@@ -211,7 +216,11 @@ func (m *Machine) Units(s string) []uint16 {
 
 // Concat joins two values as text. A loop that adds to one string takes linear time.
 func (m *Machine) Concat(a, b Value) Value {
-	joined := m.concat(Text(a), Text(b))
+	left, right := Text(a), Text(b)
+	if right == effect.Unknown && strings.HasSuffix(left, right) {
+		right = ""
+	}
+	joined := m.concat(left, right)
 	if IsUnknown(a) || IsUnknown(b) {
 		return Unknown{Text: joined, From: Sources(a, b)}
 	}
@@ -246,6 +255,9 @@ func (m *Machine) Join(items []Value, separator string) Value {
 	for i, item := range items {
 		part := Text(item)
 		m.Alloc(len(part) + len(separator))
+		if separator == "" && part == effect.Unknown && strings.HasSuffix(joined.String(), part) {
+			continue
+		}
 		if i > 0 {
 			joined.WriteString(separator)
 		}

@@ -2,6 +2,7 @@ package interpret
 
 import (
 	"math"
+	"math/big"
 	"strconv"
 	"strings"
 
@@ -9,7 +10,7 @@ import (
 	"tribunal/shared/code/interpret/pure"
 )
 
-// Value is nil, a bool, an int64, a float64, a string, a Char, an Unknown, a *Bytes, a *List, a *Map or an Object.
+// Value is nil, a bool, an int64, a float64, a string, a Char, a *big.Int, an Unknown, a *Bytes, a *List, a *Map or an Object.
 // A front end may add types of its own.
 type Value = any
 
@@ -164,6 +165,12 @@ func Number(v Value) (Value, bool) {
 		return int64(0), true
 	case Char:
 		return int64(x), true
+	case *big.Int:
+		if x.IsInt64() {
+			return x.Int64(), true
+		}
+		f, _ := x.Float64()
+		return f, true
 	case bool:
 		if x {
 			return int64(1), true

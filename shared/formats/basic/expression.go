@@ -125,6 +125,11 @@ func (p *parser) arguments(call *Apply, ends func() bool) {
 			argument = p.expression()
 		}
 		call.Arguments = append(call.Arguments, argument)
+		continues := p.is(";")
 		p.require(p.accept(",", ";") || ends())
+		// A last semicolon, which keeps Print on its line, is an argument that is left out.
+		if continues && ends() {
+			call.Arguments = append(call.Arguments, nil)
+		}
 	}
 }

@@ -72,7 +72,10 @@ func (p *parser) action() any {
 		return &Jump{keyword, p.label()}
 	case "on":
 		p.accept("local")
-		p.require(p.accept("error") && p.accept("goto", "resume"))
+		if !p.accept("error") {
+			return p.computedJump()
+		}
+		p.require(p.accept("goto", "resume"))
 		p.accept("-")
 		return &Jump{"error", p.label()}
 	case "set", "let", "lset", "rset":
@@ -81,7 +84,7 @@ func (p *parser) action() any {
 		assignment.Value = p.expression()
 		return assignment
 	case "call":
-		return asCall(p.postfix(false))
+		return AsCall(p.postfix(false))
 	default:
 		p.at = start
 		return p.fileStatement()
@@ -89,7 +92,22 @@ func (p *parser) action() any {
 	return nil
 }
 
-func asCall(e Expression) *Apply {
+// computedJump reads "On n GoTo a, b" as the Select that it is.
+func (p *parser) computedJump() *Select {
+	n := &Select{Subject: p.expression()}
+	p.require(p.is("goto", "gosub"))
+	t, rest := p.next(), &n.Cases
+	for choice := int64(1); choice == 1 || p.accept(","); choice++ {
+		branch := &If{Condition: &Operation{[]Expression{&Subject{}, &Literal{choice}}, []string{"="}}}
+		branch.Then = []Statement{{int(t.line), &Jump{t.text, p.label()}}}
+		*rest = []Statement{{int(t.line), branch}}
+		rest = &branch.Else
+	}
+	return n
+}
+
+// AsCall returns a call as it is, and makes any other expression a call without arguments.
+func AsCall(e Expression) *Apply {
 	if call, is := e.(*Apply); is {
 		return call
 	}
@@ -104,7 +122,7 @@ func (p *parser) callOrAssignment() any {
 		return &Assignment{Target: target, Value: p.expression()}
 	}
 	if p.endsStatement() {
-		return asCall(target)
+		return AsCall(target)
 	}
 	// In "f (a) & b, c" the parentheses belong to the first argument.
 	if last, is := target.(*Apply); is {
@@ -211,6 +229,9 @@ func (p *parser) ifBlock(n *If) {
 
 func (p *parser) restOfLine() []Statement {
 	var list []Statement
+	if _, isNumber := p.peek().value.(int64); isNumber {
+		return []Statement{{int(p.peek().line), &Jump{"goto", p.label()}}}
+	}
 	for !p.is("\n") && !p.closesBlock() {
 		if !p.accept(":") {
 			list = p.statement(list)

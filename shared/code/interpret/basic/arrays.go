@@ -165,7 +165,7 @@ func (s *shape) place(indexes args) int {
 	return at
 }
 
-const subscriptOutOfRange, divisionByZero = int64(9), int64(11)
+const subscriptOutOfRange, divisionByZero, typeMismatch = int64(9), int64(11), int64(13)
 
 // element applies arguments to a value: an array's indexes, or those of an object's default member.
 func (in *interpreter) element(v value, indexes args) value {

@@ -31,6 +31,12 @@ type interpreter struct {
 	shapes   map[value]*shape
 	files    map[string]*openFile
 
+	// slots holds what macros wrote to the document, and fields the names that the code's own classes use.
+	slots  interpret.Map
+	fields map[string]bool
+	// ending are the destructors of the objects that were made.
+	ending []procedure
+
 	isMacro bool
 	// unsure is set on a path that was not taken, where a variable without a value might have had one.
 	unsure bool
@@ -51,6 +57,8 @@ func newInterpreter(source string) *interpreter {
 		branches: map[*syntax.Statement]bool{},
 		shapes:   map[value]*shape{},
 		files:    map[string]*openFile{},
+		fields:   map[string]bool{},
+		slots:    interpret.Map{IgnoresCase: true},
 		seed:     0x50000,
 	}
 	in.failure.in = in
@@ -91,6 +99,11 @@ func run(source string) *interpreter {
 			}
 		}
 	}
+	in.Run(in.fromTop(in.global.frame(), func() {
+		for _, last := range in.ending {
+			in.call(last, nil)
+		}
+	}))
 	for _, m := range modules {
 		in.Run(func() { in.sawVariables(m.self.variables) })
 	}

@@ -1,6 +1,7 @@
 package basic
 
 import (
+	"slices"
 	"strings"
 
 	"tribunal/shared/code/interpret"
@@ -17,10 +18,11 @@ func (in *interpreter) eval(e syntax.Expression) value {
 		v = n.Value
 	case *syntax.Name:
 		v = in.load(n)
-	case *syntax.Member:
-		v = in.apply(&syntax.Apply{Callee: n})
-	case *syntax.Apply:
-		v = in.apply(n)
+	case *syntax.Member, *syntax.Apply:
+		var isSlot bool
+		if v, isSlot = in.readSlot(n); !isSlot {
+			v = in.apply(syntax.AsCall(n))
+		}
 	case *syntax.Operation:
 		v = in.eval(n.Operands[0])
 		for i, operator := range n.Operators {
@@ -104,9 +106,25 @@ func (in *interpreter) apply(n *syntax.Apply) value {
 				return in.callNode(proc, n)
 			}
 		}
-		return in.member(receiver, callee.Name, in.evalAll(n.Arguments))
+		a := in.evalAll(n.Arguments)
+		if c, is := receiver.(*collection); is && n.Names != nil {
+			return in.member(c, callee.Name, inOrder(a, n.Names, "item", "key", "before"))
+		}
+		return in.member(receiver, callee.Name, a)
 	}
 	return in.element(in.eval(n.Callee), in.evalAll(n.Arguments))
+}
+
+// inOrder puts named arguments in the order of a method's parameters.
+func inOrder(a args, names map[int]string, params ...string) args {
+	ordered := make(args, max(len(a), len(params)))
+	for i, v := range a {
+		if at := slices.Index(params, names[i]); at >= 0 {
+			i = at
+		}
+		ordered[i] = v
+	}
+	return ordered
 }
 
 func (in *interpreter) applyName(name *syntax.Name, n *syntax.Apply) value {
@@ -188,7 +206,7 @@ func (in *interpreter) member(receiver value, name string, a args) value {
 		in.jump = syntax.Jump{Keyword: "end"}
 		return nil
 	case "debug.print":
-		in.Saw(in.Join(a, ""))
+		in.Print(in.Join(a, ""), len(a) == 0 || a[len(a)-1] != nil)
 		return nil
 	case "application.run":
 		return in.run(a)
@@ -197,6 +215,20 @@ func (in *interpreter) member(receiver value, name string, a args) value {
 	case "document.write", "document.writeln":
 		in.Evaluate("document.write", "html", a.At(0), false)
 		return nil
+	}
+	owner, lower := strings.ToLower(interpret.NameOf(receiver)), strings.ToLower(name)
+	owner = owner[strings.LastIndex(owner, ".")+1:]
+	if owner == "worksheetfunction" && a.Known() {
+		if result, modelled := in.worksheetFunction(lower, a); modelled {
+			return result
+		}
+	}
+	if owner == "variables" && lower == "add" && len(a) == 2 {
+		in.writeSlot(owner, a[:1], a[1])
+		return nil
+	}
+	if r, is := a.At(1).(*reference); is && lower == "replace" {
+		a[1] = replacer{r}
 	}
 	return com.Call(in.Machine, receiver, name, a)
 }
@@ -211,6 +243,10 @@ func (in *interpreter) run(a args) value {
 }
 
 func (in *interpreter) assign(target syntax.Expression, v value) {
+	if kind, place, isSlot := in.slotOf(target); isSlot {
+		in.writeSlot(kind, place, v)
+		return
+	}
 	switch n := target.(type) {
 	case *syntax.Name:
 		found := in.find(n.Name)

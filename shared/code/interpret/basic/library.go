@@ -183,6 +183,9 @@ func (in *interpreter) scalar(name string, a args) (value, bool) {
 	first := a.At(0)
 	switch name {
 	case "cint", "clng", "cbyte", "clnglng", "clngptr":
+		if _, isNumber := number(first); !isNumber && a.Known() && isText(first) {
+			return in.fail(typeMismatch, nil, "Type mismatch"), true
+		}
 		return in.coerce("long", first), true
 	case "cdbl", "csng", "ccur", "cdec":
 		return in.coerce("double", first), true
@@ -228,13 +231,40 @@ func (in *interpreter) scalar(name string, a args) (value, bool) {
 	case "isobject":
 		_, is := first.(interpret.Object)
 		return is, true
-	case "typename":
-		if _, is := first.(string); is {
-			return "String", true
-		}
-		return unknown{}, true
+	case "typename", "vartype":
+		return describeType(first, name == "typename"), true
+	}
+	if result, modelled := calendar(name, a); modelled {
+		return result, true
 	}
 	return mathematical(name, a)
+}
+
+// describeType is TypeName and VarType. A whole number is taken to be in the smallest type that holds it.
+func describeType(v value, byName bool) value {
+	var name string
+	var code int64
+	switch x := v.(type) {
+	case nil:
+		name, code = "Empty", 0
+	case int64:
+		name, code = "Long", 3
+		if x == int64(int16(x)) {
+			name, code = "Integer", 2
+		}
+	case float64:
+		name, code = "Double", 5
+	case string:
+		name, code = "String", 8
+	case bool:
+		name, code = "Boolean", 11
+	default:
+		return unknown{}
+	}
+	if byName {
+		return name
+	}
+	return code
 }
 
 func mathematical(name string, a args) (value, bool) {

@@ -116,7 +116,13 @@ func (in *interpreter) instantiate(name string) value {
 	in.frame = made.frame()
 	in.executeAll(class.Statements)
 	in.frame = outer
+	for _, field := range made.variables.inOrder {
+		in.fields[field.name] = true
+	}
 	made.Call(in.Machine, "class_initialize", nil)
+	if last, has := made.procedures["class_terminate"]; has {
+		in.ending = append(in.ending, last)
+	}
 	in.Leave()
 	return made
 }
@@ -251,6 +257,16 @@ func (r *reference) Call(_ *interpret.Machine, member string, a args) (value, bo
 		return nil, false
 	}
 	return r.self.in.callWith(r.procedure, a), true
+}
+
+// replacer is a function that RegExp.Replace calls with each match, its groups and its place.
+type replacer struct{ *reference }
+
+// Invoke implements clr.Callback.
+func (r replacer) Invoke(arguments ...value) value {
+	in, match := r.self.in, arguments[0]
+	groups, _ := in.Items(com.Call(in.Machine, match, "SubMatches", nil))
+	return in.callWith(r.procedure, slices.Concat(args{interpret.Text(match)}, groups, args{com.Call(in.Machine, match, "FirstIndex", nil)}))
 }
 
 // collection is VBA's Collection, which counts from one.

@@ -253,10 +253,10 @@ func (in *interpreter) forEach(n *syntax.For) {
 
 func (in *interpreter) doLoop(n *syntax.Do) {
 	test, _ := n.Condition.(*syntax.Operation)
-	counted := test != nil && slices.Contains([]string{"<", "<=", ">", ">="}, test.Operators[0])
+	compares := test != nil && slices.Contains([]string{"<", "<=", ">", ">="}, test.Operators[0])
 	rounds := 0
 	in.skip(n.Body)
-	in.Loop(counted, func() bool {
+	in.While(compares, func() bool {
 		var holds value = !n.Until
 		if n.Condition != nil && (rounds > 0 || !n.TestsLast) {
 			holds = truth(in.eval(n.Condition))

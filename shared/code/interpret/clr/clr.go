@@ -3,6 +3,7 @@
 package clr
 
 import (
+	"math/big"
 	"strings"
 
 	"tribunal/shared/code/interpret"
@@ -40,7 +41,12 @@ func memberName(member string) string { return strings.TrimPrefix(strings.ToLowe
 func New(m *machine, typeName string, a args) value {
 	m.Alloc(128)
 	short := ShortName(typeName)
-	for _, family := range []func(*machine, string, args) (value, bool){newText, newCollection, newStream, newCrypto, newHost} {
+	if strings.HasSuffix(typeName, ",]") {
+		grid := &Grid{Bag: interpret.Bag{Name: typeName}, lengths: a}
+		grid.zero, _ = Item(NewArray(m, short, 1), 0)
+		return grid
+	}
+	for _, family := range []func(*machine, string, args) (value, bool){newValue, newText, newCollection, newStream, newCrypto, newHost} {
 		if made, modelled := family(m, short, a); modelled {
 			return made
 		}
@@ -56,7 +62,7 @@ func Static(m *machine, typeName, member string, a args) value {
 		return New(m, typeName, a)
 	}
 	families := []func(*machine, string, string, args) (value, bool){
-		staticString, staticConvert, staticMath, staticArray, staticRegex, staticCrypto, staticHost, staticFile, staticBasic, staticEnum,
+		staticValue, staticString, staticConvert, staticMath, staticArray, staticRegex, staticCrypto, staticHost, staticFile, staticBasic, staticEnum,
 	}
 	for _, family := range families {
 		if result, modelled := family(m, short, lower, a); modelled {
@@ -89,6 +95,8 @@ func Member(m *machine, receiver value, member string, a args) (result value, mo
 		result, modelled = callArray(m, r, lower, a)
 	case *interpret.Map:
 		result, modelled = callMap(m, r, lower, a)
+	case *big.Int:
+		result, modelled = callBig(m, r, lower)
 	case interpret.Unknown:
 		return callUnknown(m, r, lower, a)
 	case interpret.Object:

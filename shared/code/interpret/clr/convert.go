@@ -25,7 +25,7 @@ func integerType(kind string) (size int, signed bool) {
 		return 2, kind[0] != 'u'
 	case "int", "int32", "uint32", "uint":
 		return 4, kind[0] != 'u'
-	case "long", "int64", "uint64", "ulong", "intptr", "bigint", "biginteger":
+	case "long", "int64", "uint64", "ulong", "intptr":
 		return 8, kind[0] != 'u'
 	}
 	return 0, false

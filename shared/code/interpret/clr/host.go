@@ -67,7 +67,10 @@ func staticHost(m *machine, kind, member string, a args) (value, bool) {
 		m.Doubt()
 		return m.Do(effect.Calls, "Thread.Sleep", a.At(0)), true
 	case "console.writeline", "console.write":
-		m.Saw(a.At(0))
+		if len(a) > 1 {
+			a = args{Format(m, a[0], a[1:])}
+		}
+		m.Print(interpret.Like(textOf(m, a.At(0)), a...), member == "writeline")
 		return nil, true
 	case "environment.getenvironmentvariable":
 		return m.Environment(a.Text(0)), true

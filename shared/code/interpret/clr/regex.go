@@ -26,14 +26,16 @@ type regex struct {
 	interpret.Bag
 	compiled *regexp.Regexp
 	// cuts says that the pattern matches the empty text after each match of compiled.
-	cuts    bool
-	options int
+	cuts bool
+	// needsMore says that it does not match at the end of the text.
+	needsMore bool
+	options   int
 	// cost is the steps that 64 bytes of text take.
 	cost int
 }
 
 var (
-	cutEvery      = lazy.Regexp(`^\(\?<=\\G(.+)\)(?:\(\?[!=][$.]\))?$`)
+	cutEvery      = lazy.Regexp(`^\(\?<=(?:\\G)?(.+?)\)(\(\?[!=][^()]*\))?$`)
 	unicodeEscape = lazy.Regexp(`\\u([0-9a-fA-F]{4})`)
 	reference     = lazy.Regexp(`\$(\d+|\{\w+\}|[$&])`)
 )
@@ -46,7 +48,7 @@ func NewRegex(m *machine, pattern value, options int) value {
 	}
 	r := &regex{Bag: interpret.Bag{Name: "Regex"}, options: options, cost: 4 + len(source)/4}
 	if found := cutEvery().FindStringSubmatch(source); found != nil {
-		source, r.cuts = found[1], true
+		source, r.cuts, r.needsMore = found[1], true, found[2] != ""
 	}
 	flags := ""
 	for i, option := range []int{IgnoreCase, Multiline, Singleline} {
@@ -100,6 +102,7 @@ func (r *regex) find(m *machine, s string, count int) [][]int {
 		for i, place := range found {
 			found[i] = []int{place[1], place[1]}
 		}
+		found = slices.DeleteFunc(found, func(place []int) bool { return r.needsMore && place[0] == len(s) })
 	}
 	return found
 }

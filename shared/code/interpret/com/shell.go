@@ -20,7 +20,12 @@ func (h *host) Call(m *machine, member string, a args) (value, bool) {
 		m.Do(effect.Calls, "WScript.Sleep", a.At(0))
 		return nil, true
 	case "echo":
-		m.Saw(m.Join(a, " "))
+		m.Print(m.Join(a, " "), true)
+		return nil, true
+	case "stdout", "stderr":
+		return h, true
+	case "write", "writeline":
+		m.Print(a.At(0), member == "writeline")
 		return nil, true
 	case "name", "":
 		return "Windows Script Host", true

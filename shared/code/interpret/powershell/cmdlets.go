@@ -50,6 +50,10 @@ func (in *interpreter) languageCmdlet(name string, c *call, out *output) bool {
 			found = in.property(found, "value")
 		}
 		*out = append(*out, found)
+	case "data":
+		if b, is := c.positional.At(1).(*block); is {
+			in.store(strings.ToLower(c.positional.Text(0)), in.valueOf(b, &call{}))
+		}
 	case "new-object":
 		*out = append(*out, in.newObject(c))
 	case "add-member":
@@ -131,11 +135,16 @@ func (in *interpreter) addMember(c *call, out *output) {
 	if !given {
 		object = collapse(c.input)
 	}
-	if kind := strings.ToLower(c.positional.Text(0)); kind == "noteproperty" || kind == "scriptmethod" {
-		c.take()
+	kind, _ := c.find("membertype", "type")
+	if slices.Contains([]string{"noteproperty", "scriptmethod", "scriptproperty"}, strings.ToLower(c.positional.Text(0))) {
+		kind = c.take()
 	}
 	name := interpret.Text(c.take("name", "notepropertyname"))
-	clr.Set(in.Machine, object, name, c.take("value", "notepropertyvalue"))
+	member := c.take("value", "notepropertyvalue")
+	if b, is := member.(*block); is && strings.EqualFold(interpret.Text(kind), "scriptproperty") {
+		member = getter{b}
+	}
+	clr.Set(in.Machine, object, name, member)
 	if c.has("passthru") {
 		*out = append(*out, object)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"tribunal/shared/code/effect"
 	"tribunal/shared/code/interpret"
+	"tribunal/shared/code/interpret/clr"
 	syntax "tribunal/shared/formats/powershell"
 )
 
@@ -32,7 +33,7 @@ const cmdletNames = " Invoke-Expression=Invoke-Expression New-Object=New-Object 
 // switches are the cmdlets' parameters that take no value.
 const switches = " force recurse wait passthru raw nonewline append usebasicparsing asplaintext valueonly descending unique nonewwindow " +
 	"asbytestream verbose debug whatif confirm stream sum maximum minimum average compress noenumerate asjob nonewscope " +
-	"usedefaultcredentials skipcertificatecheck asynchronous noclobber keep ashashtable resolve leaf parent "
+	"usedefaultcredentials skipcertificatecheck asynchronous noclobber keep ashashtable resolve leaf parent allmatches "
 
 // commandNamed is Get-Command and Get-Alias.
 func (in *interpreter) commandNamed(pattern, table string) value {
@@ -86,6 +87,9 @@ func (in *interpreter) command(n *syntax.Command, c *call, out *output) {
 	if b == nil {
 		name = in.resolve(interpret.Text(in.text(target)))
 		b = in.functions[strings.ToLower(name)]
+		if strings.HasPrefix(strings.ToLower(name), "microsoft.powershell.") {
+			name = name[strings.LastIndex(name, `\`)+1:]
+		}
 	}
 	in.gather(n.Arguments, b, c)
 	c.sameScope = n.Operator == '.'
@@ -93,6 +97,11 @@ func (in *interpreter) command(n *syntax.Command, c *call, out *output) {
 		in.invoke(b, c, out)
 	} else if interpret.IsUnknown(target) || !in.cmdlet(name, c, out) {
 		*out = append(*out, in.external(interpret.Like(name, target), c))
+	}
+	for _, named := range c.named {
+		if named.name == "outvariable" || named.name == "ov" {
+			in.store(strings.ToLower(interpret.Text(named.value)), clr.New(in.Machine, "ArrayList", args{&list{Items: *out}}))
+		}
 	}
 	for _, redirection := range n.Redirections {
 		if redirection.Target != nil && strings.IndexByte(">1*", redirection.Operator[0]) >= 0 {
@@ -104,7 +113,7 @@ func (in *interpreter) command(n *syntax.Command, c *call, out *output) {
 	}
 }
 
-// resolve follows aliases, and takes a module's name off a cmdlet's.
+// resolve follows aliases.
 func (in *interpreter) resolve(name string) string {
 	in.Scan(len(name))
 	for range 8 {
@@ -115,9 +124,6 @@ func (in *interpreter) resolve(name string) string {
 		name = target
 	}
 	lower := strings.ToLower(name)
-	if strings.HasPrefix(lower, "microsoft.powershell.") {
-		return name[strings.LastIndex(name, `\`)+1:]
-	}
 	if _, rest, isAlias := strings.Cut(builtInAliases, " "+lower+"="); isAlias && !strings.Contains(name, " ") {
 		name, _, _ = strings.Cut(rest, " ")
 	}

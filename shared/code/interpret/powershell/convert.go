@@ -1,6 +1,8 @@
 package powershell
 
 import (
+	"cmp"
+	"math/big"
 	"strings"
 
 	"tribunal/shared/code/interpret"
@@ -57,6 +59,8 @@ func (in *interpreter) truth(v value) value {
 		return x != 0
 	case float64:
 		return x != 0
+	case *big.Int:
+		return x.Sign() != 0
 	case interpret.Char:
 		return x != 0
 	case unknown:
@@ -114,7 +118,11 @@ func (in *interpreter) cast(typeName string, v value) value {
 		return in.management(v)
 	case "xml":
 		return in.parseXML(v)
-	case "datetime", "timespan", "version", "fileinfo", "directoryinfo":
+	case "bigint", "biginteger", "ipaddress", "guid", "datetime":
+		if _, isObject := v.(interpret.Object); !isObject {
+			return clr.New(in.Machine, kind, args{cmp.Or(v, value(int64(0)))})
+		}
+	case "timespan", "version", "fileinfo", "directoryinfo":
 		return unknown{}
 	}
 	if table, isTable := v.(*interpret.Map); isTable && in.classes[kind] != nil {

@@ -277,6 +277,9 @@ func (in *interpreter) index(object, index value) value {
 	if interpret.IsUnknown(object) || interpret.IsUnknown(index) {
 		return interpret.Derived(object, index)
 	}
+	if grid, is := object.(*clr.Grid); is {
+		return clr.Call(in.Machine, grid, "item", args{index})
+	}
 	if places, isArray := in.Items(index); isArray {
 		picked := in.NewList(len(places))
 		picked.Items = picked.Items[:0]

@@ -43,6 +43,9 @@ func (b *bound) String() string {
 	return interpret.Text(unknown{})
 }
 
+// getter is a ScriptProperty.
+type getter struct{ body *block }
+
 func (in *interpreter) classOf(v value) *class {
 	if t, is := v.(clr.Type); is {
 		return in.classes[strings.ToLower(t.Name)]
@@ -106,6 +109,10 @@ func (in *interpreter) static(owner value, name string, a args) value {
 			return a.At(0)
 		}
 	}
+	if parsed, is := a.At(len(a) - 1).(*reference); is && lower == "tryparse" && clr.IsScalar(clr.ShortName(kind)) {
+		in.Assign(parsed.target.Cell, clr.Convert(in.Machine, clr.ShortName(kind), a.At(0)))
+		return !interpret.IsUnknown(parsed.target.Value) || !a.Known()
+	}
 	in.Scan(len(in.declared))
 	if strings.Contains(in.declared, "dllimport") && strings.Contains(in.declared, " "+lower+"(") {
 		return in.Native(name, a)
@@ -134,13 +141,31 @@ func (in *interpreter) property(object value, name string) value {
 		}
 		return nil
 	case *interpret.Map:
-		if v, has := o.Get(name); has || !slices.Contains([]string{"count", "keys", "values"}, lower) {
+		v, has := o.Get(name)
+		if g, is := v.(getter); is {
+			return in.valueOf(g.body, &call{this: o})
+		}
+		if !has && lower == "psobject" {
+			view := &interpret.Map{IgnoresCase: true}
+			view.Put(in.Machine, "properties", clr.Call(in.Machine, o, "GetEnumerator", nil))
+			return view
+		}
+		if has || !slices.Contains([]string{"count", "keys", "values"}, lower) {
 			return v
+		}
+	case *block:
+		if lower == "ast" || lower == "extent" {
+			return o
+		} else if lower == "text" {
+			return "{" + o.Text + "}"
 		}
 	case *instance:
 		v, _ := o.Get(name)
 		return v
 	case *list:
+		if lower == "current" {
+			return args(o.Items).At(in.cursors[o] - 1)
+		}
 		if !isCount && lower != "longlength" {
 			return in.each(o.Items, func(item value) value { return in.property(item, name) })
 		}
@@ -202,7 +227,15 @@ func (in *interpreter) method(object value, name string, a args) value {
 	if lower == "foreach" || lower == "where" {
 		return in.collectionMethod(object, lower == "where", a)
 	}
+	if data, isBytes := object.(*interpret.Bytes); isBytes && lower == "getenumerator" {
+		return &list{Items: in.enumerate(data)}
+	}
 	if l, isList := object.(*list); isList {
+		if lower == "movenext" {
+			in.Alloc(32)
+			in.cursors[l]++
+			return in.cursors[l] <= len(l.Items)
+		}
 		if result, modelled := clr.Member(in.Machine, l, name, a); modelled {
 			return result
 		}

@@ -1,6 +1,7 @@
 package powershell
 
 import (
+	"math/big"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,6 +11,9 @@ import (
 )
 
 func (in *interpreter) binary(operator string, a, b value) value {
+	if result, areBig := in.bigOperation(operator, a, b); areBig {
+		return result
+	}
 	switch operator {
 	case "+":
 		return in.add(a, b)
@@ -50,6 +54,22 @@ func (in *interpreter) binary(operator string, a, b value) value {
 		ignoresCase, operator = operator[0] == 'i', operator[1:]
 	}
 	return in.comparison(operator, a, b, ignoresCase)
+}
+
+func (in *interpreter) bigOperation(operator string, a, b value) (value, bool) {
+	_, bigA := a.(*big.Int)
+	_, bigB := b.(*big.Int)
+	if _, isWhole := a.(int64); !bigA && (!bigB || !isWhole) {
+		return nil, false
+	}
+	at := slices.Index([]string{"+", "-", "*", "/", "%", "band", "bor", "bxor", "shl", "shr"}, operator)
+	if at < 0 {
+		return nil, false
+	}
+	if result, ok := in.BigArithmetic("+-*/%&|^<>"[at], a, b); ok {
+		return result, true
+	}
+	return interpret.Derived(a, b), true
 }
 
 func not(v value) value {

@@ -2,6 +2,7 @@ package powershell
 
 import (
 	"slices"
+	"strings"
 
 	"tribunal/shared/code/interpret"
 	"tribunal/shared/code/interpret/clr"
@@ -15,6 +16,11 @@ func (in *interpreter) pipelineCmdlet(name string, c *call, out *output) bool {
 		in.whereObject(c, out)
 	case "select-object":
 		in.selectObject(c, out)
+	case "select-string":
+		if !c.isPiped || !args(c.input).Known() || c.has("notmatch") || c.has("simplematch") {
+			return false
+		}
+		in.selectString(c, out)
 	case "sort-object":
 		in.sortObject(c, out)
 	case "measure-object":
@@ -31,7 +37,7 @@ func (in *interpreter) pipelineCmdlet(name string, c *call, out *output) bool {
 		if given, has := c.find("object", "message", "messagedata"); has {
 			c.positional = args{given}
 		}
-		in.print(in.text(collapse(slices.Concat(output(c.positional), c.input))), c.has("nonewline"))
+		in.Print(in.text(collapse(slices.Concat(output(c.positional), c.input))), !c.has("nonewline"))
 	case "out-null":
 		in.sawOutput(c.input)
 	case "out-string":
@@ -47,15 +53,6 @@ func (in *interpreter) pipelineCmdlet(name string, c *call, out *output) bool {
 	return true
 }
 
-// print keeps what is shown on the console, line by line.
-func (in *interpreter) print(v value, continues bool) {
-	in.printed = in.Concat(in.printed, v)
-	if !continues {
-		in.Saw(in.printed)
-		in.printed = nil
-	}
-}
-
 // lines words a value with a line for each item.
 func (in *interpreter) lines(v value) value {
 	joined := in.join(v, "\r\n")
@@ -69,6 +66,10 @@ func (in *interpreter) lines(v value) value {
 func (in *interpreter) withItem(b *block, item value, out *output) {
 	b.callee.Calls++
 	in.define("_", item)
+	// List.ForEach takes a delegate, which names its item.
+	if len(b.Params) > 0 {
+		in.define(b.Params[0].Name, item)
+	}
 	in.part(b.Process, out)
 	in.part(b.Statements, out)
 }
@@ -187,7 +188,50 @@ func (in *interpreter) selectObject(c *call, out *output) {
 		items = seen.Keys
 	}
 	key, _ := c.find("expandproperty")
+	if columns := c.take("property"); columns != nil && key == nil {
+		in.emit(in.each(items, func(item value) value { return in.project(item, in.enumerate(columns)) }), out)
+		return
+	}
 	in.emit(in.each(items, func(item value) value { return in.keyOf(key, item) }), out)
+}
+
+// project makes an object of some of an item's properties, which may be calculated.
+func (in *interpreter) project(item value, columns []value) value {
+	if slices.Contains(columns, "*") {
+		return item
+	}
+	made := &interpret.Map{IgnoresCase: true}
+	for _, column := range columns {
+		name, key := column, column
+		if table, is := column.(*interpret.Map); is {
+			calculated := &call{}
+			for i, field := range table.Keys {
+				calculated.named = append(calculated.named, argument{strings.ToLower(interpret.Text(field)), table.Values[i]})
+			}
+			name, key = calculated.take("name", "label"), calculated.take("expression")
+		}
+		made.Put(in.Machine, name, in.keyOf(key, item))
+	}
+	return made
+}
+
+func (in *interpreter) selectString(c *call, out *output) {
+	regex := in.regex(c.take("pattern"), true)
+	for _, line := range c.input {
+		matches := clr.Call(in.Machine, regex, "Matches", args{in.text(line)})
+		found, known := matches.(*list)
+		if !known {
+			*out = append(*out, matches)
+		} else if len(found.Items) > 0 {
+			if !c.has("allmatches") {
+				found.Items = found.Items[:1]
+			}
+			info := &interpret.Map{IgnoresCase: true}
+			info.Put(in.Machine, "line", line)
+			info.Put(in.Machine, "matches", found)
+			*out = append(*out, info)
+		}
+	}
 }
 
 func (in *interpreter) sortObject(c *call, out *output) {

@@ -41,8 +41,8 @@ type interpreter struct {
 	callees       map[*syntax.Block]*interpret.Callee
 	// branches has each branch that was met, by its first statement, and whether it was entered.
 	branches map[syntax.Node]bool
-	// printed is the line that the console shows so far.
-	printed value
+	// cursors has how far MoveNext has come in each enumerator.
+	cursors map[*list]int
 	// declared is the C# that was given to Add-Type.
 	declared string
 
@@ -65,6 +65,7 @@ func Interpret(source string) *interpret.Record { return run(source).Finish() }
 func run(source string) *interpreter {
 	in := &interpreter{
 		Machine:   interpret.New(source),
+		cursors:   map[*list]int{},
 		global:    &scope{},
 		functions: map[string]*block{},
 		aliases:   map[string]string{},
@@ -86,10 +87,7 @@ func run(source string) *interpreter {
 			}
 		}
 	}
-	in.Run(func() {
-		in.print("", false)
-		in.sawVariables(in.global)
-	})
+	in.Run(func() { in.sawVariables(in.global) })
 	in.RunLater()
 	return in
 }

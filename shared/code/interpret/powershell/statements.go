@@ -200,9 +200,9 @@ func (in *interpreter) loop(n *syntax.Loop, out *output) {
 		in.eval(n.First)
 	}
 	test, _ := n.Condition.(*syntax.Operation)
-	counted := test != nil && slices.Contains([]string{"lt", "le", "gt", "ge"}, test.Operators[0])
+	compares := test != nil && slices.Contains([]string{"lt", "le", "gt", "ge"}, test.Operators[0])
 	first := true
-	in.Loop(counted, func() bool {
+	in.While(compares, func() bool {
 		var holds value = !n.Until
 		if n.Condition != nil && (!first || !n.TestsLast) {
 			holds = in.truth(in.eval(n.Condition))
