@@ -14,7 +14,7 @@ import (
 func (m *Machine) BasicText(name string, a Args) (Value, bool) {
 	result, modelled := m.basicSlice(name, a)
 	if !modelled {
-		m.Scan(len(a.Text(0)))
+		m.Weigh(a[:min(len(a), 1)])
 		result, modelled = m.basicScan(name, a)
 	}
 	if !modelled || a.Known() {

@@ -111,10 +111,16 @@ func (m *Machine) Load(via string, image Value) Unknown {
 // maxSearched bounds the bytes of source that are searched for texts which it already shows.
 const maxSearched = 1 << 30
 
+const overdraft = 1_000_000
+
 // Saw keeps a value that the code worked out, if it is text that the source does not show, or a program.
 func (m *Machine) Saw(v Value) { m.saw(v, 2) }
 
 func (m *Machine) saw(v Value, depth int) {
+	// What was worked out is kept even when no steps are left, up to an overdraft.
+	if m.left.Steps < -overdraft {
+		return
+	}
 	var items []Value
 	switch v := v.(type) {
 	case string:
@@ -138,7 +144,7 @@ func (m *Machine) saw(v Value, depth int) {
 	}
 	m.left.Steps -= len(items) / 8
 	for _, item := range items {
-		if depth > 0 && m.left.Steps > -1_000_000 {
+		if depth > 0 {
 			m.saw(item, depth-1)
 		}
 	}

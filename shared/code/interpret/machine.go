@@ -2,11 +2,12 @@ package interpret
 
 import (
 	"fmt"
-	"regexp"
 	"runtime"
 	"strings"
+	"unsafe"
 
 	"tribunal/shared/code/effect"
+	"tribunal/shared/code/interpret/pattern"
 	"tribunal/shared/code/interpret/pure"
 	"tribunal/shared/coverage"
 )
@@ -45,7 +46,7 @@ type Machine struct {
 	// printed is the line that the console shows so far.
 	printed  Value
 	later    []func()
-	patterns map[string]*regexp.Regexp
+	patterns map[patternKey]*pattern.Pattern
 
 	builders [4]strings.Builder
 	builder  int
@@ -95,9 +96,32 @@ func (m *Machine) Spent() bool { return m.left.Steps <= 0 || m.left.Memory <= 0 
 
 // Step pays for work.
 func (m *Machine) Step(n int) {
+	if n > m.left.Steps {
+		m.refuse(n)
+	}
 	m.left.Steps -= n
-	if m.left.Steps < 0 {
-		panic(exhausted("steps"))
+}
+
+// refuse ends a Run. One large piece of work leaves some steps, so that later code can still be read.
+func (m *Machine) refuse(n int) {
+	m.left.Steps /= 2
+	if n < 1000 {
+		m.left.Steps = min(m.left.Steps, 0)
+	}
+	panic(exhausted("steps"))
+}
+
+// Weigh pays for a pass over each text and list among the arguments of a call.
+func (m *Machine) Weigh(a Args) {
+	for _, v := range a {
+		switch v := v.(type) {
+		case string:
+			m.Scan(len(v))
+		case Unknown:
+			m.Scan(len(v.Text))
+		case *List:
+			m.Step(len(v.Items) / 32)
+		}
 	}
 }
 
@@ -200,7 +224,7 @@ func (m *Machine) Units(s string) []uint16 {
 		return pure.Units(s)
 	}
 	for i := range m.decoded {
-		if m.decoded[i].text == s {
+		if isSame(m.decoded[i].text, s) {
 			if m.oldest == i {
 				m.oldest = (i + 1) % len(m.decoded)
 			}
@@ -212,6 +236,11 @@ func (m *Machine) Units(s string) []uint16 {
 	m.decoded[m.oldest] = decodedText{s, units}
 	m.oldest = (m.oldest + 1) % len(m.decoded)
 	return units
+}
+
+// isSame reports whether two strings share their memory, which unlike == takes constant time.
+func isSame(a, b string) bool {
+	return len(a) == len(b) && unsafe.StringData(a) == unsafe.StringData(b)
 }
 
 // Concat joins two values as text. A loop that adds to one string takes linear time.
@@ -232,7 +261,7 @@ func (m *Machine) concat(a, b string) string {
 		return m.NewText(a + b)
 	}
 	for i := range m.builders {
-		if builder := &m.builders[i]; builder.String() == a {
+		if builder := &m.builders[i]; isSame(builder.String(), a) {
 			m.Alloc(2 * len(b))
 			builder.WriteString(b)
 			return builder.String()
@@ -278,18 +307,27 @@ func (m *Machine) Replace(s, old, with string, count int, ignoreCase bool) strin
 	return m.NewText(strings.Join(parts, with))
 }
 
-// Compile returns a regular expression in Go's syntax, or nil if it is not valid.
-func (m *Machine) Compile(pattern string) *regexp.Regexp {
-	compiled, known := m.patterns[pattern]
-	if !known {
-		m.Step(100 + 10*len(pattern))
-		m.Alloc(4096 + 256*len(pattern) + strings.Count(pattern, "{")<<15)
-		compiled, _ = regexp.Compile(pattern)
-		if m.patterns == nil {
-			m.patterns = map[string]*regexp.Regexp{}
-		}
-		m.patterns[pattern] = compiled
+type patternKey struct {
+	source string
+	flags  pattern.Flags
+}
+
+// Compile returns a regular expression, or nil if it cannot be read.
+func (m *Machine) Compile(source string, flags pattern.Flags) *pattern.Pattern {
+	m.Step(len(source) / 4)
+	compiled, known := m.patterns[patternKey{source, flags}]
+	if known {
+		return compiled
 	}
+	m.Step(100 + 10*len(source) + 1000*strings.Count(source, "{"))
+	compiled, _ = pattern.Compile(source, flags)
+	if compiled != nil {
+		m.AllocEach(compiled.Size(), 64)
+	}
+	if m.patterns == nil {
+		m.patterns = map[patternKey]*pattern.Pattern{}
+	}
+	m.patterns[patternKey{source, flags}] = compiled
 	return compiled
 }
 

@@ -259,10 +259,16 @@ type Map struct {
 }
 
 func (t *Map) key(key Value) string {
-	if t.IgnoresCase {
-		return strings.ToLower(Text(key))
+	// A look-up is not paid for by its length, so a very long key is told by its ends.
+	const end = 1024
+	name := Text(key)
+	if len(name) > 2*end {
+		name = name[:end] + strconv.Itoa(len(name)) + name[len(name)-end:]
 	}
-	return Text(key)
+	if t.IgnoresCase {
+		return strings.ToLower(name)
+	}
+	return name
 }
 
 // Get returns the value of a key.

@@ -16,7 +16,7 @@ func (in *interpreter) slotOf(e syntax.Expression) (kind string, place args, isS
 		e = member.Object
 	}
 	call, isCall := e.(*syntax.Apply)
-	if !in.isMacro || !isCall || len(call.Arguments) == 0 {
+	if !isCall || len(call.Arguments) == 0 {
 		return "", nil, false
 	}
 	switch callee := call.Callee.(type) {

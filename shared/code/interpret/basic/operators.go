@@ -38,8 +38,8 @@ func truth(v value) value {
 		f, _ := interpret.Float(n)
 		return f != 0
 	}
-	if s := strings.ToLower(interpret.Text(v)); s == "true" || s == "false" {
-		return s == "true"
+	if s := interpret.Text(v); strings.EqualFold(s, "true") || strings.EqualFold(s, "false") {
+		return len(s) == len("true")
 	}
 	return interpret.Derived(v)
 }

@@ -23,7 +23,7 @@ type Callback interface {
 
 // ShortName returns a type's name in lower case, without its namespace, assembly or type arguments. An array keeps its [].
 func ShortName(name string) string {
-	name = strings.ToLower(strings.TrimSpace(name))
+	name = strings.ToLower(strings.TrimSpace(name[:min(len(name), 1024)]))
 	suffix := ""
 	if strings.HasSuffix(name, "[]") {
 		suffix = "[]"
@@ -40,6 +40,7 @@ func memberName(member string) string { return strings.TrimPrefix(strings.ToLowe
 // New stands for a constructor.
 func New(m *machine, typeName string, a args) value {
 	m.Alloc(128)
+	m.Weigh(a)
 	short := ShortName(typeName)
 	if strings.HasSuffix(typeName, ",]") {
 		grid := &Grid{Bag: interpret.Bag{Name: typeName}, lengths: a}
@@ -57,6 +58,7 @@ func New(m *machine, typeName string, a args) value {
 // Static calls a static method, or reads a static property or a value of an enumeration.
 func Static(m *machine, typeName, member string, a args) value {
 	m.Step(4)
+	m.Weigh(a)
 	short, lower := ShortName(typeName), memberName(member)
 	if lower == "new" || lower == ".ctor" {
 		return New(m, typeName, a)
@@ -87,6 +89,7 @@ func Call(m *machine, receiver value, member string, a args) value {
 // Member is Call, except that it reports false for what has no model.
 func Member(m *machine, receiver value, member string, a args) (result value, modelled bool) {
 	m.Step(2)
+	m.Weigh(a)
 	lower := memberName(member)
 	switch r := receiver.(type) {
 	case string:

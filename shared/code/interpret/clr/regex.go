@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"tribunal/shared/code/interpret"
+	"tribunal/shared/code/interpret/pattern"
 	"tribunal/shared/code/interpret/pure"
 	"tribunal/shared/text/lazy"
 )
@@ -20,49 +21,52 @@ const (
 	RightToLeft = 64
 )
 
-// regex is a Regex. Go's engine takes linear time, so a pattern that needs backtracking has no model,
-// except for the few look-arounds with which scripts cut a text into pieces of one length.
+// regex is a Regex.
 type regex struct {
 	interpret.Bag
-	compiled *regexp.Regexp
-	// cuts says that the pattern matches the empty text after each match of compiled.
-	cuts bool
-	// needsMore says that it does not match at the end of the text.
-	needsMore bool
-	options   int
-	// cost is the steps that 64 bytes of text take.
-	cost int
+	compiled *pattern.Pattern
+	options  int
+	// continues stands for \G: each match starts where the last one ended. With cuts, only its empty end counts as the match.
+	continues, cuts bool
 }
 
 var (
-	cutEvery      = lazy.Regexp(`^\(\?<=(?:\\G)?(.+?)\)(\(\?[!=][^()]*\))?$`)
-	unicodeEscape = lazy.Regexp(`\\u([0-9a-fA-F]{4})`)
+	inlineOptions = lazy.Regexp(`^\(\?([ims]+)\)`)
 	reference     = lazy.Regexp(`\$(\d+|\{\w+\}|[$&])`)
 )
 
 // NewRegex compiles a pattern. One that has no model gives an unknown value.
-func NewRegex(m *machine, pattern value, options int) value {
-	source := interpret.Text(pattern)
-	if interpret.IsUnknown(pattern) || len(source) > 4096 {
-		return interpret.Derived(pattern)
+func NewRegex(m *machine, written value, options int) value {
+	source := interpret.Text(written)
+	if interpret.IsUnknown(written) || len(source) > 4096 {
+		return interpret.Derived(written)
 	}
-	r := &regex{Bag: interpret.Bag{Name: "Regex"}, options: options, cost: 4 + len(source)/4}
-	if found := cutEvery().FindStringSubmatch(source); found != nil {
-		source, r.cuts, r.needsMore = found[1], true, found[2] != ""
+	r := &regex{Bag: interpret.Bag{Name: "Regex"}, options: options}
+	inline := ""
+	if found := inlineOptions().FindStringSubmatch(source); found != nil {
+		source, inline = source[len(found[0]):], found[1]
 	}
-	flags := ""
-	for i, option := range []int{IgnoreCase, Multiline, Singleline} {
-		if options&option != 0 {
-			flags += "(?" + "ims"[i:i+1] + ")"
-		}
+	if source, r.cuts = strings.CutPrefix(source, `(?<=\G`); r.cuts {
+		source = `\G(?:` + source
 	}
-	source = flags + unicodeEscape().ReplaceAllString(source, `\x{$1}`)
-	r.compiled = m.Compile(source)
+	source, r.continues = strings.CutPrefix(source, `\G`)
+	has := func(option int, letter string) bool { return options&option != 0 || strings.Contains(inline, letter) }
+	r.compiled = m.Compile(source, pattern.Flags{IgnoreCase: has(IgnoreCase, "i"), Multiline: has(Multiline, "m"), DotAll: has(Singleline, "s")})
 	if r.compiled == nil {
-		m.NotEvaluated("the regular expression " + interpret.Text(pattern))
+		m.NotEvaluated("the regular expression " + interpret.Text(written))
 		return interpret.Unknown{Name: "Regex"}
 	}
 	return r
+}
+
+// units is a text in UTF-16.
+type units []uint16
+
+func (u units) Length() int          { return len(u) }
+func (u units) CharAt(at int) uint16 { return u[at] }
+
+func (u units) between(m *machine, start, end int) string {
+	return m.NewText(pure.Slice(u, start, end-start))
 }
 
 func regexOptions(v value) int {
@@ -90,25 +94,26 @@ func staticRegex(m *machine, kind, member string, a args) (value, bool) {
 	return Call(m, NewRegex(m, a.At(1), regexOptions(a.At(2))), member, a[:1]), true
 }
 
-func (r *regex) find(m *machine, s string, count int) [][]int {
-	m.Step(r.cost * (1 + len(s)/64))
-	size := 48 + 16*r.compiled.NumSubexp()
-	if most := m.Room()/size + 1; count < 0 || count > most {
-		count = most
-	}
-	found := r.compiled.FindAllStringSubmatchIndex(s, count)
-	m.AllocEach(len(found), size)
-	if r.cuts {
-		for i, place := range found {
-			found[i] = []int{place[1], place[1]}
+// find returns the bounds of the matches and of their groups, and at most count of them if that is not negative.
+func (r *regex) find(m *machine, s units, count int) (found [][]int) {
+	pay := func(steps int) { m.Step(1 + steps/4) }
+	for from := 0; from <= len(s) && len(found) != count; {
+		place := r.compiled.Find(s, from, r.continues, pay)
+		if place == nil {
+			break
 		}
-		found = slices.DeleteFunc(found, func(place []int) bool { return r.needsMore && place[0] == len(s) })
+		m.Alloc(48 + 8*len(place))
+		from = max(place[1], place[0]+1)
+		if r.cuts {
+			place = []int{place[1], place[1]}
+		}
+		found = append(found, place)
 	}
 	return found
 }
 
 func (r *regex) Call(m *machine, member string, a args) (value, bool) {
-	s := a.Text(0)
+	s := units(m.Units(a.Text(0)))
 	if !a.Known() {
 		return interpret.Derived(a...), true
 	}
@@ -134,23 +139,23 @@ func (r *regex) Call(m *machine, member string, a args) (value, bool) {
 		var parts []value
 		end := 0
 		for _, place := range r.find(m, s, a.Int(2, -1)) {
-			parts = append(parts, s[end:place[0]], (&Match{r, s, place}).replacement(m, a.At(1)))
+			parts = append(parts, s.between(m, end, place[0]), (&Match{r, s, place}).replacement(m, a.At(1)))
 			end = place[1]
 		}
-		return m.Join(append(parts, s[end:]), ""), true
+		return m.Join(append(parts, s.between(m, end, len(s))), ""), true
 	case "split":
 		var parts []string
 		end := 0
 		for _, place := range r.find(m, s, a.Int(1, 0)-1) {
-			parts = append(parts, s[end:place[0]])
+			parts = append(parts, s.between(m, end, place[0]))
 			for group := range slices.Chunk(place[2:], 2) {
 				if group[0] >= 0 {
-					parts = append(parts, s[group[0]:group[1]])
+					parts = append(parts, s.between(m, group[0], group[1]))
 				}
 			}
 			end = place[1]
 		}
-		return m.Strings(append(parts, s[end:])), true
+		return m.Strings(append(parts, s.between(m, end, len(s)))), true
 	}
 	return nil, false
 }
@@ -158,7 +163,7 @@ func (r *regex) Call(m *machine, member string, a args) (value, bool) {
 // Match is a match of a regular expression, or one of its groups.
 type Match struct {
 	regex *regex
-	text  string
+	text  units
 	place []int
 }
 
@@ -173,13 +178,13 @@ func (x *Match) String() string {
 	if x.place[0] < 0 {
 		return ""
 	}
-	return x.text[x.place[0]:x.place[1]]
+	return pure.Slice(x.text, x.place[0], x.place[1]-x.place[0])
 }
 
 func (x *Match) group(name string) *Match {
 	at, err := strconv.Atoi(name)
 	if err != nil {
-		at = x.regex.compiled.SubexpIndex(name)
+		at = slices.Index(x.regex.compiled.Names, name)
 	}
 	if at < 0 || at >= len(x.place)/2 {
 		return &Match{x.regex, x.text, []int{-1, -1}}
@@ -190,9 +195,9 @@ func (x *Match) group(name string) *Match {
 // Groups returns the text of each group, by its name or else by its number.
 func (x *Match) Groups(m *machine) *interpret.Map {
 	groups := &interpret.Map{IgnoresCase: true}
-	for i, name := range x.regex.compiled.SubexpNames() {
+	for i, name := range x.regex.compiled.Names {
 		number := strconv.Itoa(i)
-		groups.Put(m, cmp.Or(name, number), x.group(number).String())
+		groups.Put(m, cmp.Or(name, number), m.NewText(x.group(number).String()))
 	}
 	return groups
 }
@@ -201,14 +206,13 @@ func (x *Match) Groups(m *machine) *interpret.Map {
 func (x *Match) Call(m *machine, member string, a args) (value, bool) {
 	switch member {
 	case "value":
-		return x.String(), true
+		return m.NewText(x.String()), true
 	case "success":
 		return x.place[0] >= 0, true
 	case "length":
-		return int64(len(pure.Units(x.String()))), true
+		return int64(x.place[1] - x.place[0]), true
 	case "index", "firstindex":
-		m.Scan(x.place[0] + 1)
-		return int64(len(pure.Units(x.text[:max(x.place[0], 0)]))), true
+		return int64(max(x.place[0], 0)), true
 	case "groups":
 		return x, true
 	case "item":

@@ -83,6 +83,8 @@ func WScript() value { return &host{interpret.Bag{Name: "WScript"}} }
 // Call calls a method or reads a property. What has no model gives an unknown value.
 func Call(m *machine, receiver value, member string, given args) value {
 	m.Step(2)
+	m.Scan(len(member))
+	m.Weigh(given)
 	lower := strings.ToLower(member)
 	if object, is := receiver.(interpret.Object); is {
 		if result, modelled := object.Call(m, lower, given); modelled {

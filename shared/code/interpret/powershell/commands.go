@@ -32,7 +32,7 @@ const cmdletNames = " Invoke-Expression=Invoke-Expression New-Object=New-Object 
 
 // switches are the cmdlets' parameters that take no value.
 const switches = " force recurse wait passthru raw nonewline append usebasicparsing asplaintext valueonly descending unique nonewwindow " +
-	"asbytestream verbose debug whatif confirm stream sum maximum minimum average compress noenumerate asjob nonewscope " +
+	"asbytestream verbose debug whatif confirm sum average compress noenumerate asjob nonewscope " +
 	"usedefaultcredentials skipcertificatecheck asynchronous noclobber keep ashashtable resolve leaf parent allmatches "
 
 // commandNamed is Get-Command and Get-Alias.
@@ -93,6 +93,9 @@ func (in *interpreter) command(n *syntax.Command, c *call, out *output) {
 	}
 	in.gather(n.Arguments, b, c)
 	c.sameScope = n.Operator == '.'
+	if b == nil {
+		in.Weigh(c.words)
+	}
 	if b != nil {
 		in.invoke(b, c, out)
 	} else if interpret.IsUnknown(target) || !in.cmdlet(name, c, out) {
@@ -157,7 +160,7 @@ func takesValue(name string, next syntax.Node, callee *block) bool {
 		return false
 	}
 	if callee == nil {
-		return len(name) < 3 || name == "value" || name == "pass" || !strings.Contains(switches, " "+name) || strings.HasPrefix("value", name)
+		return len(name) < 3 || slices.Contains([]string{"val", "value", "pass", "skip"}, name) || !strings.Contains(switches, " "+name)
 	}
 	return !slices.ContainsFunc(callee.Params, func(p syntax.Param) bool { return isSwitch(p) && strings.HasPrefix(p.Name, name) })
 }

@@ -1,9 +1,12 @@
 package powershell
 
 import (
+	"cmp"
+	"encoding/hex"
 	"slices"
 	"strings"
 
+	"tribunal/shared/code/effect"
 	"tribunal/shared/code/interpret"
 	"tribunal/shared/code/interpret/clr"
 	"tribunal/shared/code/interpret/com"
@@ -111,7 +114,10 @@ func (in *interpreter) static(owner value, name string, a args) value {
 	}
 	if parsed, is := a.At(len(a) - 1).(*reference); is && lower == "tryparse" && clr.IsScalar(clr.ShortName(kind)) {
 		in.Assign(parsed.target.Cell, clr.Convert(in.Machine, clr.ShortName(kind), a.At(0)))
-		return !interpret.IsUnknown(parsed.target.Value) || !a.Known()
+		if !a.Known() {
+			return unknown{}
+		}
+		return !interpret.IsUnknown(parsed.target.Value)
 	}
 	in.Scan(len(in.declared))
 	if strings.Contains(in.declared, "dllimport") && strings.Contains(in.declared, " "+lower+"(") {
@@ -240,6 +246,11 @@ func (in *interpreter) method(object value, name string, a args) value {
 			return result
 		}
 		return in.each(l.Items, func(item value) value { return in.method(item, name, a) })
+	}
+	if cipher, is := object.(interface{ Get(string) value }); is && lower == "createdecryptor" {
+		if key, known := interpret.BytesOf(cmp.Or(a.At(0), cipher.Get("key"))); known && len(key) <= 32 {
+			in.Do(effect.Calls, "SymmetricAlgorithm.CreateDecryptor", "hex:"+hex.EncodeToString(key))
+		}
 	}
 	result := com.Call(in.Machine, object, name, a)
 	in.spoilReferences(result, a)
