@@ -33,7 +33,9 @@ func extractConfig() tools.Tool {
 func runExtractConfig(ctx context.Context, file *tools.File, _ tools.NoArgs) (out ConfigOutput, err error) {
 	var note string
 	if slices.Contains(programTypes, file.FileType) {
-		out.Add(config.InEffects(managedEffects(file))...)
+		if result := Interpreted(file); result != nil {
+			out.Add(config.InEffects(result.Effects)...)
+		}
 		if note, err = out.readProgram(file); isNotApplicable(err) && loadAssembly(file) != nil {
 			err = nil
 		}
