@@ -69,5 +69,5 @@ segno.make_qr("https://a.test/").save("code", kind="png", scale=4)
 picture.paste(Image.open("code"), (40, 40))
 picture.save("`+name+`")`)
 	}
-	benchmarkFamily(b, sized("jpeg", picture("a.jpg"), 12_000, `zbarimg -q "$0"`), sized("png", picture("a.png"), 12_000, `zbarimg -q "$0"`))
+	benchmarkFamily(b, sized("jpeg", picture("a.jpg"), 12_000, `zbarimg -q --nodbus "$0"`), sized("png", picture("a.png"), 12_000, `zbarimg -q --nodbus "$0"`))
 }

@@ -74,7 +74,7 @@ func spin(h hash.Hash, salt []byte, password string, rounds int) []byte {
 
 func openStandard(info, encrypted []byte, password string) ([]byte, error) {
 	in := fields.Reader(info)
-	header := fields.Reader(in.Take(in.Number(4)))
+	header := in.Take(in.Number(4))
 	header.Take(16)
 	keyLen := header.Number(4) / 8
 	salt, verifier := in.Take(in.Number(4)), in.Take(16)

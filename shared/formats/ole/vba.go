@@ -121,7 +121,7 @@ func decompressVBA(data []byte, limit int) (out []byte) {
 	}
 	for len(in) > 2 && len(out) < limit {
 		header, start := in.Number(2), len(out)
-		chunk := fields.Reader(in.Take(header&0x0fff + 1))
+		chunk := in.Take(header&0x0fff + 1)
 		if header&0x8000 == 0 {
 			out = append(out, chunk...)
 			continue
