@@ -54,11 +54,11 @@ func (f *frame) build(name string, argument int) bool {
 func (f *frame) branch(name string, argument int) bool {
 	switch {
 	case strings.HasPrefix(name, "POP_JUMP"), strings.HasSuffix(name, "_OR_POP"):
-		if condition := f.pop(); strings.ContainsAny(condition, "('") {
-			f.line("if " + condition + ": pass")
-		}
+		f.line("if " + f.pop() + ": pass")
+		f.endCertainty()
 	case name == "FOR_ITER":
 		f.line("for _ in " + f.pop() + ": pass")
+		f.endCertainty()
 		f.push("_")
 	case name == "DUP_TOP", name == "COPY" && argument == 1:
 		top := f.pop()
@@ -77,6 +77,14 @@ func (f *frame) branch(name string, argument int) bool {
 		return false
 	}
 	return true
+}
+
+// endCertainty keeps an interpreter from running the rest of a function, which without its branches is another program.
+func (f *frame) endCertainty() {
+	if f.indent != "" && !f.hasBranched {
+		f.line("return _  # what follows depends on branches that are not shown")
+	}
+	f.hasBranched = true
 }
 
 // leavesValues lists the operations that change no value on the stack, or only its form.

@@ -45,7 +45,8 @@ type frame struct {
 	// keywords name the last arguments of the next call.
 	keywords Tuple
 	// lastTuple is the constant that was loaded last, if it was a tuple.
-	lastTuple Tuple
+	lastTuple   Tuple
+	hasBranched bool
 }
 
 func (o *outline) block(code *Code, indent string) {

@@ -48,7 +48,7 @@ func TestWhatPythonCompiles(t *testing.T) {
 			outline, unread := marshal.Outline(code)
 			for _, want := range []string{
 				"import base64\n", "from urllib.request import urlopen\n", "def fetch(host, key):\n", "Takes the rates.", "urlopen(('https://' + host), ",
-				"if os.path.exists('/tmp/rates'): pass", "= open('rates', 'wb')", "out.write(page)", "os.system(('echo %s' % fetch('example.org', 300)))",
+				"if os.path.exists('/tmp/rates'): pass\n    return _", "= open('rates', 'wb')", "out.write(page)", "os.system(('echo %s' % fetch('example.org', 300)))",
 				"base64.b64decode(page)",
 			} {
 				if !strings.Contains(outline, want) || unread != nil {
