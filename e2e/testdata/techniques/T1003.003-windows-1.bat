@@ -1,0 +1,1 @@
+ntdsutil "ac i ntds" "ifm" "create full Q:\nowhere\ifm" q q

@@ -1,0 +1,1 @@
+reg.exe save HKLM\Security\Policy\Secrets Q:\nowhere\sec /y

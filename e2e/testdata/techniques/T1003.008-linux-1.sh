@@ -1,0 +1,1 @@
+cat /etc/passwd /etc/shadow > /nonexistent/out

@@ -1,0 +1,3 @@
+ipconfig /all
+route print
+arp -a

@@ -1,0 +1,1 @@
+winrs -r:srv9.corp.test -u:CORP\nouser hostname

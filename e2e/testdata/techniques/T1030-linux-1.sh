@@ -1,0 +1,1 @@
+split -b 512k /nonexistent/data.tgz /nonexistent/part.

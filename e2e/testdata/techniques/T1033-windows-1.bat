@@ -1,0 +1,2 @@
+WhoAmI /all
+quser

@@ -1,0 +1,1 @@
+reg add HKCU\Environment /v UserInitMprLogonScript /d C:\nowhere\logon.bat /f

@@ -1,0 +1,1 @@
+defaults write com.apple.loginwindow LoginHook /nonexistent/hook.sh

@@ -1,0 +1,1 @@
+echo /nonexistent/job | sudo tee -a /etc/rc.local

@@ -1,0 +1,1 @@
+netsh trace start capture=yes tracefile=Q:\nowhere\t.etl maxsize=5

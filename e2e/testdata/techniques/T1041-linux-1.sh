@@ -1,0 +1,1 @@
+curl -s -F f=@/nonexistent/data.tgz https://c.example.org/up

@@ -1,0 +1,1 @@
+ss -tunap || netstat -ant

@@ -1,0 +1,1 @@
+echo /nonexistent/job | at now + 2 minutes

@@ -1,0 +1,1 @@
+(crontab -u nouser -l; echo '*/9 * * * * /nonexistent/job') | crontab -u nouser -

@@ -1,0 +1,1 @@
+SchTasks /Create /SC ONLOGON /TN DemoTask /TR C:\nowhere\demo.exe /F

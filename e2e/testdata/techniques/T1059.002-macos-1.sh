@@ -1,0 +1,1 @@
+/usr/bin/osascript -e 'do shell script "/nonexistent/job"'

@@ -1,0 +1,1 @@
+net group "Domain Admins" /dom

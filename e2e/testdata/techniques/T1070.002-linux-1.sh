@@ -1,0 +1,1 @@
+truncate -s0 /var/log/absent/auth.log

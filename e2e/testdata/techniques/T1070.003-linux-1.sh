@@ -1,0 +1,2 @@
+history -c
+: > /home/nouser/.bash_history

@@ -1,0 +1,1 @@
+shred -uz /nonexistent/tool

@@ -1,0 +1,1 @@
+net use \\srv9.corp.test\c$ /d

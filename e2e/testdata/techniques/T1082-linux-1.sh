@@ -1,0 +1,2 @@
+uname -a; cat /etc/os-release
+lscpu

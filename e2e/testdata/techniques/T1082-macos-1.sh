@@ -1,0 +1,2 @@
+sw_vers
+system_profiler SPHardwareDataType

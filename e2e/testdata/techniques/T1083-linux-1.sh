@@ -1,0 +1,2 @@
+find /nonexistent -type f -name '*.pdf'
+ls -laR /nonexistent

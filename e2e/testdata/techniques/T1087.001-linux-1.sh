@@ -1,0 +1,1 @@
+getent passwd | awk -F: '$3>=1000{print $1}'

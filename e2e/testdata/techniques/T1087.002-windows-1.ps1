@@ -1,0 +1,1 @@
+([adsisearcher]'(objectCategory=user)').FindAll() | % { $_.Path }

@@ -1,0 +1,1 @@
+Add-LocalGroupMember -Group Administrators -Member absent_account

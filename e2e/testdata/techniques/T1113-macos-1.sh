@@ -1,0 +1,1 @@
+/usr/sbin/screencapture -x /nonexistent/s.png

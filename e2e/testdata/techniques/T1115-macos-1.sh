@@ -1,0 +1,1 @@
+pbpaste >> /nonexistent/clip

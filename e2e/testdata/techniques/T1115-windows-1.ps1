@@ -1,0 +1,1 @@
+gcb | Out-File Q:\nowhere\c.txt

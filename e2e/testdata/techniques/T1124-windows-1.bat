@@ -1,0 +1,2 @@
+w32tm /tz
+net time \\dc.corp.test

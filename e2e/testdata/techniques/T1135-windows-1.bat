@@ -1,0 +1,1 @@
+net view \\srv9.corp.test /all

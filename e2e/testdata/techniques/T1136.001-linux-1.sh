@@ -1,0 +1,1 @@
+/usr/sbin/useradd -M -g nogroup_absent -s /bin/bash nouser

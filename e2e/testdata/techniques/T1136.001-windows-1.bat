@@ -1,0 +1,1 @@
+net1 user nouser_demo * /ADD

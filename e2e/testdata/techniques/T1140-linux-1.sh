@@ -1,0 +1,1 @@
+echo aGVsbG8gdGVzdAo= | base64 --decode > /nonexistent/o

@@ -1,0 +1,1 @@
+certutil.exe -decode C:\nowhere\in.txt C:\nowhere\out.exe

@@ -1,0 +1,1 @@
+pcalua -a C:\nowhere\demo.exe

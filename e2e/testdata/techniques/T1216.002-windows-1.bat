@@ -1,0 +1,1 @@
+SyncAppvPublishingServer.vbs "n; Start-Process C:\nowhere\demo.exe"

@@ -1,0 +1,1 @@
+hh.exe https://example.com/help/absent.chm

@@ -1,0 +1,1 @@
+control.exe %TEMP%\absent\panel.cpl

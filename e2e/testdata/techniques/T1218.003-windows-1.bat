@@ -1,0 +1,1 @@
+cmstp /ni /s C:\nowhere\profile.inf

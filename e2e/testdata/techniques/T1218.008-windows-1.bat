@@ -1,0 +1,1 @@
+odbcconf /S /A {REGSVR "C:\nowhere\drv.dll"}

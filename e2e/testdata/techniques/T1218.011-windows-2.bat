@@ -1,0 +1,1 @@
+RUNDLL32.EXE pcwutl.dll,LaunchApplication C:\nowhere\demo.exe

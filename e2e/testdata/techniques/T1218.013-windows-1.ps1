@@ -1,0 +1,1 @@
+mavinject $targetPid /INJECTRUNNING C:\nowhere\mod.dll

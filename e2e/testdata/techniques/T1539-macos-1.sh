@@ -1,0 +1,1 @@
+cp /Users/nouser/Library/Cookies/Cookies.binarycookies /nonexistent/

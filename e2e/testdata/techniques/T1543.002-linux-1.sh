@@ -1,0 +1,3 @@
+U=/etc/systemd/system/absent.service
+printf '[Service]\nExecStart=/nonexistent/d\n' > $U
+systemctl enable --now absent

@@ -1,0 +1,1 @@
+sudo launchctl bootstrap system /Library/LaunchDaemons/test.absent.plist

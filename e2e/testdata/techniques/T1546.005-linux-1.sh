@@ -1,0 +1,1 @@
+trap '/nonexistent/job' EXIT INT

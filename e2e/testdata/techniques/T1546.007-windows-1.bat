@@ -1,0 +1,1 @@
+netsh add helper C:\nowhere\helper.dll

@@ -1,0 +1,1 @@
+ac $PROFILE 'Start-Process C:\nowhere\demo.exe'

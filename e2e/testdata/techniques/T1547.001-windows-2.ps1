@@ -1,0 +1,2 @@
+$d = [Environment]::GetFolderPath('Startup')
+cpi C:\nowhere\demo.vbs -Dest $d

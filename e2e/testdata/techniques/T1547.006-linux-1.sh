@@ -1,0 +1,1 @@
+sudo insmod /nonexistent/demo.ko

@@ -1,0 +1,1 @@
+reg add "hklm\system\currentcontrolset\control\print\monitors\NoMon" /v Driver /d absent.dll /f

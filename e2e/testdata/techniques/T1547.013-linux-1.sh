@@ -1,0 +1,1 @@
+cp /nonexistent/demo.desktop /home/nouser/.config/autostart/

@@ -1,0 +1,2 @@
+chown root /nonexistent/tool
+chmod 4755 /nonexistent/tool

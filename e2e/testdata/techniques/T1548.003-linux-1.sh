@@ -1,0 +1,1 @@
+echo 'nouser ALL=(ALL) NOPASSWD: /nonexistent/tool' > /etc/sudoers.d/absent

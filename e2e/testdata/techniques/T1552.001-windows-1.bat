@@ -1,0 +1,1 @@
+findstr /si password Q:\nowhere\*.xml Q:\nowhere\*.ini

@@ -1,0 +1,1 @@
+reg query HKCU\Software\NoSuchVendor /f password /t REG_SZ /s

@@ -1,0 +1,1 @@
+grep -iE 'pass|token' /home/nouser/.bash_history

@@ -1,0 +1,1 @@
+findstr /S /I cpassword \\corp.test\sysvol\*.xml

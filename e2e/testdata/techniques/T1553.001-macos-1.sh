@@ -1,0 +1,1 @@
+xattr -dr com.apple.quarantine /nonexistent/Demo.app

@@ -1,0 +1,1 @@
+Import-Certificate -FilePath C:\nowhere\ca.cer -CertStoreLocation Cert:\LocalMachine\Root

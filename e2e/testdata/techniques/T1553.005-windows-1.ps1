@@ -1,0 +1,1 @@
+ri C:\nowhere\demo.exe -Stream Zone.Identifier

@@ -1,0 +1,1 @@
+security dump-keychain -d /nonexistent/login.keychain-db

@@ -1,0 +1,1 @@
+vaultcmd /listcreds:"Windows Credentials" /all

@@ -1,0 +1,1 @@
+auditpol /set /user:absent_account /category:"Logon/Logoff" /success:disable

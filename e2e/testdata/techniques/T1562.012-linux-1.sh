@@ -1,0 +1,1 @@
+auditctl -d always,exit -F path=/nonexistent/tool

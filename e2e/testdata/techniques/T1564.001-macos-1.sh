@@ -1,0 +1,1 @@
+chflags hidden /nonexistent/dir

@@ -1,0 +1,1 @@
+sudo dscl . -create /Users/nouser IsHidden 1

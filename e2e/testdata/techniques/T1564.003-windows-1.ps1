@@ -1,0 +1,1 @@
+start C:\nowhere\demo.exe -WindowStyle Hidden

@@ -1,0 +1,1 @@
+C:\nowhere\rclone.exe copy Q:\nowhere\docs noremote:bucket --transfers 8

@@ -1,0 +1,1 @@
+launchctl submit -l test.absent -- /nonexistent/job

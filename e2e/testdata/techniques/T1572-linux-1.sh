@@ -1,0 +1,1 @@
+ssh -fN -R 9022:localhost:22 nouser@relay.example.net

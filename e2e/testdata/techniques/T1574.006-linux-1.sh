@@ -1,0 +1,1 @@
+LD_PRELOAD=/nonexistent/libdemo.so /bin/ls

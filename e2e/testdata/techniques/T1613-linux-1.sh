@@ -1,0 +1,1 @@
+kubectl --context absent get pods -A

@@ -1,0 +1,1 @@
+gpresult /z

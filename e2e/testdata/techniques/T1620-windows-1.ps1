@@ -1,0 +1,2 @@
+$b = [IO.File]::ReadAllBytes('C:\nowhere\asm.dll')
+[Reflection.Assembly]::Load($b)

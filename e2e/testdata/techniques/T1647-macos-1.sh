@@ -1,0 +1,1 @@
+plutil -insert LSUIElement -bool true /nonexistent/Demo.app/Contents/Info.plist
