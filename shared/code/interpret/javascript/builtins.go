@@ -59,7 +59,7 @@ func (e *engine) guardBuiltIns() {
 		e.Alloc(4 * objectBytes)
 		return then(call)
 	})
-	e.replace(e.objectAt("RegExp.prototype"), "exec", e.exec)
+	e.installRegExp()
 	// The machine's time zone must not show.
 	date := e.objectAt("Date.prototype")
 	for part := range strings.FieldsSeq("FullYear Month Date Day Hours Minutes") {
@@ -147,6 +147,7 @@ func (e *engine) payBefore(key string, call *goja.FunctionCall) {
 	case "flat", "flatMap":
 		e.fits(float64(e.weigh(call.This, 64)) * propertyBytes)
 	case "stringify":
+		// A list of keys cannot go with a replacer, so it is left out.
 		call.Arguments = []goja.Value{call.Argument(0), e.vm.ToValue(e.countingReplacer(call.Argument(1))), call.Argument(2)}
 	}
 	if isText {
@@ -247,6 +248,7 @@ func (e *engine) guardConstructor(key string) {
 		itemBytes = 1
 	}
 	guardedOne := e.vm.ToValue(e.vm.NewProxy(original, &goja.ProxyTrapConfig{
+		GetSym: e.symbolsOf,
 		Construct: func(_ *goja.Object, arguments []goja.Value, target *goja.Object) *goja.Object {
 			if len(arguments) > 0 {
 				length := e.lengthOf(arguments[0])
@@ -261,4 +263,15 @@ func (e *engine) guardConstructor(key string) {
 	})).(*goja.Object)
 	_ = original.Get("prototype").(*goja.Object).Set("constructor", guardedOne)
 	_ = e.vm.GlobalObject().Set(key, guardedOne)
+}
+
+// symbolsOf has a guarded constructor stand for the original in instanceof, and wherever the engine makes more of its kind.
+func (e *engine) symbolsOf(original *goja.Object, key *goja.Symbol, guarded goja.Value) goja.Value {
+	switch key {
+	case goja.SymHasInstance:
+		return e.vm.ToValue(func(value goja.Value) bool { return e.vm.InstanceOf(value, original) })
+	case goja.SymSpecies:
+		return guarded
+	}
+	return goja.Undefined()
 }

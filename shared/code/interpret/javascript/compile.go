@@ -145,7 +145,7 @@ func (a *analysis) build(u *unit, as form) (err error) {
 	if err != nil {
 		return err
 	}
-	n := &instrumenter{sites: &a.sites, variables: &program.DeclarationList, probed: a.probed, isLibrary: as == asLibrary}
+	n := &instrumenter{sites: &a.sites, tickets: &a.tickets, variables: &program.DeclarationList, probed: a.probed, isLibrary: as == asLibrary}
 	body := n.topLevel(program.Body, as != asScoped)
 	u.cost = n.cost
 	add := func(variables []*ast.VariableDeclaration, list ...ast.Statement) error {

@@ -19,7 +19,7 @@ import (
 const (
 	// Past maxCalls nested calls the code gets a RangeError, which debug protection expects to catch.
 	maxCalls, maxTrialCalls = 3000, 120
-	maxCallbacks            = 2000
+	maxCallbacks, maxTurns  = 2000, 16
 	stackMessage            = "Maximum call stack size exceeded"
 )
 
@@ -55,6 +55,8 @@ type engine struct {
 	describe         goja.Callable
 	eval             *goja.Object
 	isLibraryLoading bool
+	// lastGroups are what RegExp.$1 and its like give.
+	lastGroups []any
 	// isLenient makes every name that is not defined an unknown value.
 	isLenient bool
 	// nesting counts the built-in functions that are at work, and replacement is what one of them adds for each match.
@@ -64,6 +66,7 @@ type engine struct {
 // callback is a function that the host would call later.
 type callback struct {
 	call     goja.Callable
+	source   string
 	argument interpret.Unknown
 	given    []goja.Value
 }
@@ -140,17 +143,22 @@ func (e *engine) attempt(isOwnCourse bool, work func() error) {
 			e.allowance = e.trials / 4
 		}
 	}
-	granted, gaps := e.allowance, e.Unread
+	granted, gaps, unknowns := e.allowance, e.Unread, e.touches+len(e.standIns)
 	e.Run(func() {
 		defer func() {
 			switch cause := recover().(type) {
 			case nil:
 			case stopped:
+				// Large libraries replace built-in functions with ones that call ours, and ours call theirs.
+				if cause == "depth" && !e.isThorough {
+					e.NotEvaluated("recursion past the limit")
+					return
+				}
 				e.Unread.Add(coverage.Limit, "the code was followed only up to the interpreter's limit of %s", string(cause))
 			case runtime.Error, string:
 				e.NotEvaluated("code on which the engine failed")
 			case error:
-				if isTooDeep(cause) {
+				if isTooDeep(cause) && e.isThorough {
 					e.Unread.Add(coverage.Limit, "the code was followed only up to the interpreter's limit of depth")
 				}
 			case goja.Value:
@@ -161,9 +169,14 @@ func (e *engine) attempt(isOwnCourse bool, work func() error) {
 		if e.isAborted.Load() {
 			return
 		}
-		if err := work(); isTooDeep(err) {
+		if !isTooDeep(work()) {
+			return
+		}
+		// Recursion over what is not known has no end here, and would have one in a host.
+		if e.touches+len(e.standIns)-unknowns < maxCalls/8 {
 			panic(stopped("depth"))
 		}
+		e.NotEvaluated("recursion over what the host holds")
 	})
 	*left -= granted - max(e.allowance, 0)
 	if e.isTrial && len(e.Unread) > len(gaps) {
@@ -201,12 +214,16 @@ func (e *engine) touch() {
 
 // explore calls what the host would call later, and then each function that nothing called.
 func (e *engine) explore() {
-	called := 0
+	called, turns := 0, map[string]int{}
 	for next := 0; e.trials > 0; {
 		if called < min(len(e.callbacks), maxCallbacks) {
 			back := e.callbacks[called]
 			called++
-			e.attempt(back.given != nil && called < 16, func() error { return e.callBack(back) })
+			// A function that keeps asking to be called again would never let the others have their turn.
+			turns[back.source]++
+			if turns[back.source] <= maxTurns {
+				e.attempt(back.given != nil && called < maxTurns, func() error { return e.callBack(back) })
+			}
 			continue
 		}
 		if next == len(e.closures) {

@@ -13,8 +13,6 @@ const (
 	maxBits   = 1 << 20
 	// minKept is the length from which a string is worth keeping, and maxKept how many are kept from one place.
 	minKept, maxKept = 8, 400
-	// A loop that waits for the host in each round is left after maxWaits rounds.
-	maxWaits = 64
 )
 
 type way byte
@@ -131,8 +129,7 @@ func (e *engine) onWhile(call goja.FunctionCall) goja.Value {
 		goesOn = s.rounds == 1 || goesOn && s.rounds <= unknownRounds
 	case e.touches != s.touches:
 		s.rounds++
-		// A flattened function is a loop with a round for each of its statements.
-		goesOn = goesOn && (s.rounds <= maxWaits || e.isThorough && s.rounds <= 16*maxWaits)
+		goesOn = goesOn && s.rounds <= e.waits
 	default:
 		s.rounds = 0
 	}

@@ -121,7 +121,7 @@ func (e *engine) call(s *standIn, arguments []goja.Value) goja.Value {
 		if !ok || e.standInOf(argument) != nil {
 			continue
 		}
-		back := callback{call: call, argument: interpret.Derived(result, s.value)}
+		back := callback{call: call, source: argument.String(), argument: interpret.Derived(result, s.value)}
 		back.argument.Name = unknown.Name
 		if !isUnknown {
 			back.given = []goja.Value{goja.Null(), e.value(result)}
@@ -202,7 +202,7 @@ func (e *engine) callBrowser(s *standIn, given goja.FunctionCall, args interpret
 		return e.fromCOM(com.GetObject(e.Machine, args.At(0)))
 	case "setTimeout", "setInterval", "setImmediate", "requestAnimationFrame", "queueMicrotask", "process.nextTick", "app.setTimeOut":
 		if call, ok := goja.AssertFunction(given.Argument(0)); ok {
-			e.callbacks = append(e.callbacks, callback{call: call, given: append([]goja.Value{}, given.Arguments[min(2, len(args)):]...)})
+			e.callbacks = append(e.callbacks, callback{call: call, source: given.Argument(0).String(), given: append([]goja.Value{}, given.Arguments[min(2, len(args)):]...)})
 		} else {
 			e.evaluate(name, given.Argument(0), nil)
 		}
@@ -263,7 +263,7 @@ func (e *engine) store(s *standIn, key string, value goja.Value) {
 	e.pay(20)
 	if call, ok := goja.AssertFunction(value); ok && e.standInOf(value) == nil {
 		s.put(key, value)
-		e.callbacks = append(e.callbacks, callback{call: call, argument: interpret.Derived(s.value)})
+		e.callbacks = append(e.callbacks, callback{call: call, source: value.String(), argument: interpret.Derived(s.value)})
 		return
 	}
 	if s.isCOM {

@@ -47,9 +47,10 @@ type site struct {
 
 // instrumenter puts hooks in a syntax tree. The text of functions stays as it was, which self-defending code checks.
 type instrumenter struct {
-	sites *[]site
-	cost  cost
-	depth int
+	sites   *[]site
+	tickets *tickets
+	cost    cost
+	depth   int
 	// variables are those of the function at hand, and visible the names that an eval there could use.
 	variables  *[]*ast.VariableDeclaration
 	visible    []unistring.String
@@ -154,7 +155,10 @@ func (n *instrumenter) operation(expression ast.Expression) ast.Expression {
 		}
 	case *ast.ArrayLiteral:
 		n.cost.bytes += objectBytes + propertyBytes*len(e.Value)
-	case *ast.NewExpression, *ast.RegExpLiteral:
+	case *ast.RegExpLiteral:
+		e.Pattern = n.tickets.issue(e.Pattern)
+		n.cost.bytes += objectBytes
+	case *ast.NewExpression:
 		n.cost.bytes += objectBytes
 	case *ast.ObjectLiteral:
 		n.cost.bytes += objectBytes + 4*propertyBytes*len(e.Value)

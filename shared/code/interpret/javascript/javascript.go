@@ -31,6 +31,7 @@ type analysis struct {
 	*interpret.Machine
 	elements map[string]html.Element
 	sites    []site
+	tickets  tickets
 	units    map[unitKey]*unit
 	probed   map[string]bool
 	// taken holds the ways that each branch on the host has gone, and hasMore says that a pass left one untried.
@@ -39,11 +40,12 @@ type analysis struct {
 	hasMore bool
 	// isThorough is set for code that is small or looks obfuscated.
 	isThorough bool
-	size       int
 	// steps are left for the code's own course, and trials for the rest.
 	steps, trials int
-	running       atomic.Pointer[goja.Runtime]
-	isAborted     atomic.Bool
+	// waits is the number of rounds after which a loop is left that waits for the host in each.
+	waits     int
+	running   atomic.Pointer[goja.Runtime]
+	isAborted atomic.Bool
 }
 
 // Interpret follows a script.
@@ -62,13 +64,23 @@ func InterpretPage(scripts []string, elements map[string]html.Element) *interpre
 	}
 	a := &analysis{
 		elements: elements, units: map[unitKey]*unit{}, probed: map[string]bool{}, taken: map[int]way{}, lastWay: map[int]bool{},
-		isThorough: len(whole) <= smallSource || looksObfuscated(whole), size: len(whole),
+		tickets:    tickets{numbers: map[string]int{}},
+		isThorough: len(whole) <= smallSource || looksObfuscated(whole),
 		// javascript-obfuscator decrypts much of its table once for each place that it rotates it by.
 		steps: min(12_000_000+3000*len(whole), 400_000_000), trials: min(2_000_000+200*len(whole), 100_000_000),
 	}
 	a.Machine = interpret.NewWithin(whole, interpret.Limits{Steps: 100_000_000, Memory: min(64<<20+4000*len(whole), 640<<20), Depth: 100})
+	a.waits = 64
+	passes := maxPasses
+	switch {
+	case looksObfuscated(whole):
+		a.waits = 1024 // a flattened function is a loop with a round for each of its statements
+	case !decoding().In(whole):
+		a.trials, a.waits = 40_000+10*len(whole), 8
+		passes = 2
+	}
 	defer a.watch()()
-	for pass := 0; pass < maxPasses && (pass == 0 || a.hasMore && a.isThorough) && !a.isAborted.Load(); pass++ {
+	for pass := 0; pass < passes && (pass == 0 || a.hasMore && a.isThorough) && !a.isAborted.Load(); pass++ {
 		a.hasMore = false
 		newEngine(a, pass).runAll(scripts)
 	}

@@ -26,7 +26,7 @@ func libraryOf(path string) string {
 		return "bytes"
 	case "crypto", "CryptoJS", "crypto-js":
 		return "crypto"
-	case "atob", "btoa", "path", "localStorage", "sessionStorage", "Enumerator", "VBArray", "querystring", "ScriptEngine":
+	case "atob", "btoa", "path", "localStorage", "sessionStorage", "Enumerator", "VBArray", "querystring", "ScriptEngine", "URLSearchParams", "structuredClone":
 		return "small"
 	}
 	return ""

@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"encoding/binary"
 	"math"
 	"reflect"
 	"slices"
@@ -140,6 +141,9 @@ func (e *engine) bytesOf(value goja.Value) ([]byte, bool) {
 	switch kind := value.ExportType(); kind {
 	case reflect.TypeFor[[]byte]():
 		return value.Export().([]byte), true
+	case reflect.TypeFor[[]uint16](), reflect.TypeFor[[]uint32](), reflect.TypeFor[[]int8]():
+		data, err := binary.Append(nil, binary.LittleEndian, value.Export())
+		return data, err == nil
 	case reflect.TypeFor[goja.ArrayBuffer]():
 		return value.Export().(goja.ArrayBuffer).Bytes(), true
 	}
@@ -188,7 +192,7 @@ func (e *engine) settled(unknown interpret.Unknown) goja.Value {
 }
 
 func (e *engine) wrap(s *standIn) *goja.Object {
-	e.pay(40)
+	e.pay(100)
 	e.Alloc(4 * objectBytes)
 	if e.traps == nil {
 		e.traps = e.newTraps()

@@ -7,10 +7,11 @@ import (
 )
 
 var (
-	lineEnds = []span{{'\n', '\n'}, {'\r', '\r'}, {0x2028, 0x2029}}
-	digits   = []span{{'0', '9'}}
-	letters  = []span{{'0', '9'}, {'A', 'Z'}, {'_', '_'}, {'a', 'z'}}
-	blanks   = []span{{'\t', '\r'}, {' ', ' '}, {0xa0, 0xa0}, {0x2000, 0x200a}, {0x2028, 0x2029}, {0x3000, 0x3000}, {0xfeff, 0xfeff}}
+	lineEnds    = []span{{'\n', '\n'}, {'\r', '\r'}, {0x2028, 0x2029}}
+	firstHalves = []span{{0xd800, 0xdbff}}
+	digits      = []span{{'0', '9'}}
+	letters     = []span{{'0', '9'}, {'A', 'Z'}, {'_', '_'}, {'a', 'z'}}
+	blanks      = []span{{'\t', '\r'}, {' ', ' '}, {0xa0, 0xa0}, {0x2000, 0x200a}, {0x2028, 0x2029}, {0x3000, 0x3000}, {0xfeff, 0xfeff}}
 )
 
 func single(unit uint16) []span { return []span{{unit, unit}} }
@@ -69,6 +70,8 @@ func (c *compiler) escaped(unit uint16) []span {
 		return blanks
 	case 'S':
 		return allBut(blanks)
+	case 'p', 'P':
+		c.failed = c.failed || c.flags.Unicode // properties of Unicode have no model
 	case 'x':
 		return single(c.hexadecimal(2, unit))
 	case 'u':

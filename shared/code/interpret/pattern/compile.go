@@ -20,7 +20,7 @@ const (
 var ErrSyntax = errors.New("the regular expression cannot be read")
 
 // Flags change how a pattern matches.
-type Flags struct{ IgnoreCase, Multiline, DotAll bool }
+type Flags struct{ IgnoreCase, Multiline, DotAll, Unicode bool }
 
 // Pattern is a compiled expression.
 type Pattern struct {

@@ -96,6 +96,10 @@ func (m *matcher) step(pc, at int) (nextPC, nextAt int, ok bool) {
 	switch in.op {
 	case opSet:
 		m.count(len(in.set) / 8)
+		// A set that takes any letter but some takes both halves of a large one.
+		if m.flags.Unicode && in.not && m.hasAt(firstHalves, at) && at+1 < m.subject.Length() {
+			return pc + 1, at + 2, true
+		}
 		return pc + 1, at + 1, at < m.subject.Length() && m.isIn(in.set, m.subject.CharAt(at)) != in.not
 	case opFork:
 		m.choices = append(m.choices, choice{pc + in.y, at})

@@ -293,3 +293,17 @@ func (p *interpreter) remove(holder, key Value) {
 		p.setItem(h, key, tuple{})
 	}
 }
+
+// combine gives the union, the intersection or the difference of two sets or dicts.
+func (p *interpreter) combine(operator string, a, b *dict) Value {
+	pairs := slices.Concat(p.pairs(a), p.pairs(b))
+	if operator != "|" {
+		pairs = slices.DeleteFunc(p.pairs(a), func(pair Value) bool {
+			_, isShared := b.places[p.keyOf(pair.(tuple)[0])]
+			return isShared == (operator == "-")
+		})
+	}
+	combined := p.dictOf(pairs)
+	combined.isSet, combined.hasUnknown = a.isSet, a.hasUnknown || b.hasUnknown
+	return combined
+}

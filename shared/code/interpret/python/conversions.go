@@ -56,6 +56,15 @@ func conversions() models {
 		"divmod": func(p *interpreter, c call) Value {
 			return tuple{p.operate("//", c.At(0), c.At(1)), p.operate("%", c.At(0), c.At(1))}
 		},
+		"math.gcd": func(p *interpreter, c call) Value {
+			a, isFirst := asBig(c.At(0))
+			b, isSecond := asBig(c.At(1))
+			if !isFirst || !isSecond {
+				return interpret.Unknown{}
+			}
+			p.pay(a.BitLen() + b.BitLen())
+			return shrunk(new(big.Int).GCD(nil, nil, a, b))
+		},
 		"pow math.pow": (*interpreter).power,
 		"bytes bytearray": func(p *interpreter, c call) Value {
 			switch source := c.At(0).(type) {

@@ -12,6 +12,7 @@ import (
 	"io"
 	"math/big"
 	"mime/quotedprintable"
+	"net/netip"
 	"net/url"
 	"slices"
 	"strconv"
@@ -70,6 +71,7 @@ func encodings() models {
 			return data, true
 		}),
 		"base64.b64encode base64.standard_b64encode": encoder(base64.StdEncoding.EncodeToString),
+		"base64.b32encode":                           encoder(base32.StdEncoding.EncodeToString),
 		"base64.urlsafe_b64encode":                   encoder(base64.URLEncoding.EncodeToString),
 		"binascii.hexlify binascii.b2a_hex":          encoder(hex.EncodeToString),
 		"zlib.decompress gzip.decompress":            inflater("zlib"), "bz2.decompress": inflater("bz2"), "lzma.decompress": inflater("lzma"), "brotli.decompress": inflater("brotli"),
@@ -93,6 +95,18 @@ func encodings() models {
 				names.cells[name] = &interpret.Cell{Value: value}
 			}
 			return p.evaluateText("("+strings.ReplaceAll(raw(c.At(0)), `\/`, "/")+")", names)
+		},
+		"ipaddress.IPv4Address ipaddress.IPv6Address ipaddress.ip_address": func(p *interpreter, c call) Value {
+			address, _ := netip.ParseAddr(c.Text(0))
+			return object{"packed": p.NewBytes(address.AsSlice())}
+		},
+		"socket.inet_aton": decoder(func(s string) ([]byte, bool) {
+			address, err := netip.ParseAddr(s)
+			return address.AsSlice(), err == nil
+		}),
+		"uuid.UUID": func(p *interpreter, c call) Value {
+			data, _ := pure.FromHex(strings.ReplaceAll(c.Text(0), "-", ""))
+			return object{"bytes": p.NewBytes(data)}
 		},
 		"struct.pack": (*interpreter).pack, "struct.unpack struct.unpack_from": (*interpreter).unpackStruct,
 	}

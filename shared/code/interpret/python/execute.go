@@ -30,13 +30,13 @@ func (p *interpreter) catch(work func()) (thrown *raised) {
 			return
 		}
 		// Recovering a limit only to raise it again at each level would take quadratic time.
-		if p.allowance < 0 || p.depth > maxDepth {
+		if p.isUnwinding {
 			return
 		}
 		cause := recover()
 		var ok bool
 		if thrown, ok = cause.(*raised); !ok {
-			p.allowance = min(p.allowance, -1)
+			p.isUnwinding = true
 			panic(cause)
 		}
 		p.scope, p.depth, p.unsure = scope, depth, unsure
@@ -104,6 +104,11 @@ func (p *interpreter) statement(n *node) outcome {
 func (p *interpreter) either(ways ...*node) (ended outcome) {
 	p.doubts++
 	p.unsure++
+	p.choices++
+	if p.choices > maxChoices {
+		panic(stopped("choices"))
+	}
+	p.pay(20)
 	var thrown *raised
 	var branches []func() bool
 	for _, way := range ways {

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -197,6 +198,7 @@ func (p *interpreter) dispatch(callee Value, c call) Value {
 	case interpret.Unknown:
 		return p.callHost(f, c)
 	}
+	p.doubts++
 	return interpret.Derived(c.all()...)
 }
 
@@ -214,9 +216,7 @@ func (p *interpreter) special(v Value, name string, c call) (Value, bool) {
 }
 
 func (p *interpreter) invoke(f *function, c call) (result Value) {
-	// Without this, each choice in a function that calls itself would double the work.
-	const mostUnsureCalls = 4
-	if (p.unsure > 0 || p.isTrial) && p.calls[f.key()] >= mostUnsureCalls && !slices.ContainsFunc(c.Args, isData) {
+	if p.isSpared(f, c) {
 		return interpret.Derived(c.all()...)
 	}
 	p.calls[f.key()]++
@@ -234,12 +234,41 @@ func (p *interpreter) invoke(f *function, c call) (result Value) {
 	if f.node != nil && f.node.isGenerator || f.code != nil && p.decoded(f.code).isGenerator {
 		return p.generate(frame, run)
 	}
+	allowance, choices := p.allowance, p.choices
+	frame.caller, frame.unsure = p.scope, p.unsure
 	p.within(frame, run)
+	if p.choices > choices {
+		p.unsureSteps[f.key()] += allowance - p.allowance
+	}
 	p.leave(frame)
 	if _, isText := result.(string); !isText && frame.maybeReturned != nil {
 		return p.oneOf(append(frame.maybeReturned, result))
 	}
 	return p.saw(result)
+}
+
+// isSpared reports whether a call is left out, since taking both ways at each choice would multiply the work without end.
+// Each function runs at least once.
+func (p *interpreter) isSpared(f *function, c call) bool {
+	const mostCalls, mostSteps, mostChoices, nearCallers = 4, 10_000, 2000, 64
+	calls := p.calls[f.key()]
+	if calls == 0 {
+		return false
+	}
+	if calls >= mostCalls && p.unsureSteps[f.key()] > mostSteps || p.choices > mostChoices && p.unsureSteps[f.key()] > 0 {
+		p.NotEvaluated("further calls of a function that depends on the machine")
+		return true
+	}
+	if p.unsure == 0 && !p.isTrial {
+		return false
+	}
+	for s, hops := p.scope, 0; s != nil && hops < nearCallers; hops++ {
+		if s.function != nil && s.function.key() == f.key() && s.unsure < p.unsure {
+			return true
+		}
+		s = cmp.Or(s.caller, s.outer)
+	}
+	return calls >= mostCalls && !slices.ContainsFunc(c.Args, isData)
 }
 
 // oneOf picks among what a function may have returned: the last that is more than a flag or a number.
@@ -322,7 +351,6 @@ func (p *interpreter) generate(frame *scope, run func()) Value {
 func (p *interpreter) handOn(value Value) {
 	own := p.scope
 	if own.yield != nil && !own.yield(value) {
-		p.allowance = -1
 		panic(stopped("steps"))
 	}
 	p.scope = own

@@ -14,8 +14,11 @@ func iteration() models {
 		"tuple":                        func(p *interpreter, c call) Value { return p.collect("(", p.itemsOfFirst(c)) },
 		"set frozenset":                func(p *interpreter, c call) Value { return p.setOf(p.itemsOfFirst(c)) },
 		"dict collections.OrderedDict": func(p *interpreter, c call) Value { return p.newDict(c) },
-		"collections.defaultdict":      func(_ *interpreter, c call) Value { return &dict{missing: c.At(0)} },
-		"sorted":                       func(p *interpreter, c call) Value { return &interpret.List{Items: p.sorted(c.At(0), c)} },
+		"dict.fromkeys": func(p *interpreter, c call) Value {
+			return p.dictOf(p.items(p.zip(given(c.At(0), cycle([]Value{c.At(1)}, -1)))))
+		},
+		"collections.defaultdict": func(_ *interpreter, c call) Value { return &dict{missing: c.At(0)} },
+		"sorted":                  func(p *interpreter, c call) Value { return &interpret.List{Items: p.sorted(c.At(0), c)} },
 		"reversed": func(p *interpreter, c call) Value {
 			items := p.listOf(p.itemsOfFirst(c))
 			slices.Reverse(items.Items)

@@ -55,6 +55,7 @@ func (p *interpreter) callMethod(self Value, name string, c call) Value {
 			return interpret.Like(raw(p.textMethod(s.Text, name, c)), s)
 		}
 	}
+	p.doubts++
 	return interpret.Derived(append(c.all(), self)...)
 }
 

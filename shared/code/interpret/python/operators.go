@@ -118,6 +118,11 @@ func (p *interpreter) operate(operator string, left, right Value) Value {
 		if isText(left) {
 			return sameKind(left, p.percent(raw(left), right))
 		}
+	case "|", "&", "-":
+		a, isFirst := left.(*dict)
+		if b, isSecond := right.(*dict); isFirst && isSecond {
+			return p.combine(operator, a, b)
+		}
 	case "/":
 		if isText(right) {
 			return p.Join([]Value{left, right}, "/")

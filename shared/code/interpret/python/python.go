@@ -26,8 +26,9 @@ const (
 	// maxTokens keeps the syntax tree within memory. It counts marks, since one long string costs little.
 	maxTokens = 2 << 20
 	// maxDepth counts nested expressions and calls.
-	maxDepth = 20_000
-	minKept  = 8
+	maxDepth               = 20_000
+	minKept                = 8
+	manyDoubts, maxChoices = 200, 10_000
 )
 
 type interpreter struct {
@@ -40,6 +41,11 @@ type interpreter struct {
 	doubts, unsure int
 	// loopsLeft counts the loops that were given up because they wait or doubt.
 	loopsLeft int
+	// isUnwinding is set while a limit ends the statement at hand.
+	isUnwinding bool
+	// choices counts the statements of which both ways were taken, and unsureSteps what each function spent in calls that had one.
+	choices     int
+	unsureSteps map[any]int
 	// isTrial is set while a function runs that the script itself did not call. Its failures are no gaps.
 	isTrial   bool
 	functions []*function
@@ -75,7 +81,7 @@ func Interpret(source string) *interpret.Record {
 		return &interpret.Record{}
 	}
 	p := &interpreter{
-		Machine: interpret.NewWithin(source, limitsFor(len(source))), scope: newModule(), calls: map[any]int{},
+		Machine: interpret.NewWithin(source, limitsFor(len(source))), scope: newModule(), calls: map[any]int{}, unsureSteps: map[any]int{},
 		codes: map[*marshal.Code]*bytecode{}, patterns: map[string]*pattern.Pattern{},
 	}
 	if marks > maxTokens {
@@ -83,7 +89,7 @@ func Interpret(source string) *interpret.Record {
 		return p.Finish()
 	}
 	p.Where = func() string { return fmt.Sprintf("line %d", p.line) }
-	steps, trials := min(8_000_000+300*len(source), 200_000_000), min(1_000_000+100*len(source), 50_000_000)
+	steps, trials := min(8_000_000+300*len(source), 200_000_000), min(200_000+20*len(source), 50_000_000)
 	var module *node
 	p.attempt(steps, func() { module = p.parse(strings.TrimPrefix(source, "\ufeff")) })
 	if module != nil {
@@ -125,12 +131,18 @@ func (p *interpreter) parse(source string) *node {
 // attempt runs some code within an allowance, and returns the steps that it took.
 func (p *interpreter) attempt(allowance int, work func()) int {
 	p.allowance, p.depth, p.unsure = allowance, 0, 0
-	gaps, scope := p.Unread, p.scope
+	gaps, scope, doubts := p.Unread, p.scope, p.doubts
+	p.choices, p.isUnwinding = 0, false
 	p.Run(func() {
 		defer func() {
 			switch cause := recover().(type) {
 			case nil, *raised:
 			case stopped:
+				// Recursion over what is not known has no end here, and would have one on a machine.
+				if cause == "choices" || (cause == "depth" || p.unsure > 0) && p.doubts-doubts > manyDoubts {
+					p.NotEvaluated("the rest of a statement that depends on the machine at every turn")
+					return
+				}
 				p.Unread.Add(coverage.Limit, "the code was followed only up to the interpreter's limit of %s", string(cause))
 			default:
 				panic(cause)
@@ -222,6 +234,9 @@ type scope struct {
 	function *function
 	yield    func(Value) bool
 	self     Value
+	// caller is the scope of the call, and unsure the number of choices that were open then.
+	caller *scope
+	unsure int
 	// maybeReturned holds what the function returned in branches that may not have been taken.
 	maybeReturned []Value
 }

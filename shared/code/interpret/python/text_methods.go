@@ -8,6 +8,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
+
 	"tribunal/shared/code/interpret"
 )
 
@@ -40,6 +43,9 @@ func (p *interpreter) textMethod(self Value, name string, c call) Value {
 		list := p.NewList(len(parts))
 		for i, part := range parts {
 			list.Items[i] = sameKind(self, part)
+		}
+		if strings.HasSuffix(name, "partition") {
+			return tuple(list.Items)
 		}
 		return list
 	case "find", "index", "rfind", "rindex":
@@ -87,6 +93,8 @@ func (p *interpreter) changed(s, name string, c call) (string, bool) {
 	case "capitalize":
 		_, size := utf8.DecodeRuneInString(s)
 		return strings.ToUpper(s[:size]) + strings.ToLower(s[size:]), true
+	case "title":
+		return cases.Title(language.Und).String(s), true
 	case "swapcase":
 		return strings.Map(otherCase, s), true
 	case "zfill":

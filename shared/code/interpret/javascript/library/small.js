@@ -22,6 +22,11 @@
     this.getItem = (at) => items[at];
     this.ubound = () => items.length - 1;
   }
+  function URLSearchParams(query) {
+    if (typeof query !== "string") return host.named("URLSearchParams()");
+    const pairs = query.replace(/^\?/, "").split("&").map((pair) => pair.split(/=(.*)/));
+    this.get = (key) => decodeURIComponent((pairs.find((pair) => pair[0] === key) || [key, ""])[1]);
+  }
   return {
     __proto__: null,
     atob: (text) => host.decode(host.encode(host.isUnknown(text) ? text : String(text), "base64"), "latin1"),
@@ -32,6 +37,8 @@
     localStorage: storage("localStorage"),
     sessionStorage: storage("sessionStorage"),
     ScriptEngine: () => "JScript",
+    structuredClone: (value) => value,
+    URLSearchParams,
     Enumerator,
     VBArray,
   };
