@@ -210,7 +210,8 @@ func (m *Machine) Visit(f *Callee, args Args, call func() Value) (Value, bool) {
 	switch {
 	case f.active > 1 && m.doubts > f.doubts && (isBlind || f.active > 8):
 		return nil, false
-	case f.fruitless >= maxFruitless && (isBlind && f.wasted > maxWasted/25 || f.wasted > maxWasted):
+	case f.fruitless >= maxFruitless && (!args.Known() && f.wasted > maxWasted/25 || f.wasted > maxWasted):
+		m.NotEvaluated("the later calls of a function that gave nothing known")
 		return nil, false
 	}
 	f.Calls++

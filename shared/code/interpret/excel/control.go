@@ -234,6 +234,11 @@ func (in *interpreter) count(keyword name, nodes args) {
 		if !is {
 			cells = in.selected
 		}
+		skipsBlanks := truth(in.eval(nodes.At(2))) == true
+		for skipsBlanks && round < cells.rows*cells.columns && in.cells[cells.offset(round/cells.columns, round%cells.columns).place] == nil {
+			in.Step(1)
+			round = in.round()
+		}
 		if round >= cells.rows*cells.columns {
 			in.leaveLoop()
 			return

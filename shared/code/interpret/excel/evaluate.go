@@ -87,7 +87,32 @@ func (in *interpreter) binary(operator string, a, b value) value {
 	if last, toCell := b.(area); operator == ":" && fromCell && toCell {
 		return area{first.place, max(last.row-first.row, 0) + 1, max(last.column-first.column, 0) + 1}
 	}
-	a, b = in.valueOf(a), in.valueOf(b)
+	return in.overArrays(args{a, b}, func(pair args) value { return in.scalar(operator, pair[0], pair[1]) })
+}
+
+// overArrays applies a function to values, or to each item in turn if some are arrays or areas of several cells.
+func (in *interpreter) overArrays(a args, f func(args) value) value {
+	columns, length := make([]args, len(a)), 1
+	for i, v := range a {
+		columns[i] = in.spread(v)
+		length = max(length, len(columns[i]))
+	}
+	results := in.NewList(length)
+	for row := range length {
+		in.Step(len(a))
+		items := make(args, len(a))
+		for i, column := range columns {
+			items[i] = column.At(min(row, len(column)-1))
+		}
+		results.Items[row] = f(items)
+	}
+	if length == 1 {
+		return results.Items[0]
+	}
+	return results
+}
+
+func (in *interpreter) scalar(operator string, a, b value) value {
 	switch {
 	case operator == "&":
 		return in.Concat(a, b)
@@ -158,6 +183,12 @@ func (in *interpreter) call(n *call) value {
 	}
 	if start, isRoutine := in.refer(n.callee).(area); isRoutine {
 		return in.subroutine(start.place, a)
+	}
+	if _, isText := renamed(asInBasic, function); isText || function == "BITXOR" || function == "MOD" || function == "HEX2DEC" {
+		return in.overArrays(a, func(a args) value {
+			result, _ := in.pure(function, a)
+			return result
+		})
 	}
 	for i := range a {
 		a[i] = in.valueOf(a[i])

@@ -159,6 +159,9 @@ func (p *parser) reference() node {
 	}
 	at := p.from
 	if p.accept("!") {
+		if p.in.selected.rows > 0 {
+			at.sheet = p.in.selected.sheet
+		}
 		if word != "" {
 			at.sheet = p.in.sheetNamed(word[strings.LastIndex(word, "]")+1:])
 		}
@@ -169,12 +172,20 @@ func (p *parser) reference() node {
 		at.row, at.column = coordinate(found[1], at.row), coordinate(found[2], at.column)
 		return area{at, 1, 1}
 	}
+	rest, isColumn := strings.CutPrefix(p.rest, ":"+word)
+	isColumn = isColumn && a1().MatchString(word+"1") && !a1().MatchString(word)
+	if isColumn {
+		word, p.rest = word+"1", rest
+	}
 	if found := a1().FindStringSubmatch(word); found != nil {
 		at.column = 0
 		for _, letter := range strings.ToUpper(found[1]) {
 			at.column = at.column*26 + int(letter-'A') + 1
 		}
 		at.row, _ = strconv.Atoi(found[2])
+		if used := p.in.rows[at.top()]; isColumn && len(used) > 0 {
+			return area{at, used[len(used)-1], 1}
+		}
 		return area{at, 1, 1}
 	}
 	return name(strings.TrimPrefix(strings.ToUpper(word), "_XLFN."))

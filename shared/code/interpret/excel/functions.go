@@ -18,6 +18,9 @@ const (
 		"SIN=sin COS=cos TAN=tan ATAN=atan PI=pi "
 )
 
+// errorValue is the name of an unknown value that is known to be an error, such as #N/A.
+const errorValue = "#ERROR"
+
 func renamed(table string, function name) (string, bool) {
 	_, rest, listed := strings.Cut(table, " "+string(function)+"=")
 	other, _, _ := strings.Cut(rest, " ")
@@ -36,6 +39,17 @@ func (in *interpreter) pure(function name, a args) (value, bool) {
 	case "CONCATENATE":
 		return in.Join(a, ""), true
 	case "T", "DEREF":
+		return a.At(0), true
+	case "IFERROR", "ISERROR", "ISERR", "ISNA":
+		u, isUnknown := a.At(0).(unknown)
+		switch {
+		case isUnknown && u.Name != errorValue:
+			return u, true
+		case function != "IFERROR":
+			return isUnknown, true
+		case isUnknown:
+			return a.At(1), true
+		}
 		return a.At(0), true
 	case "CHOOSE":
 		if !interpret.IsUnknown(a.At(0)) {
@@ -67,7 +81,7 @@ func (in *interpreter) onText(function name, a args) (value, bool) {
 	case "FIND", "SEARCH":
 		at, _ := in.BasicText("instr", args{int64(a.Int(2, 1)), a.At(1), a.At(0), function == "SEARCH"})
 		if at == int64(0) {
-			return unknown{}, true
+			return unknown{Name: errorValue}, true
 		}
 		return at, true
 	case "EXACT":

@@ -2,6 +2,7 @@ package excel
 
 import (
 	"slices"
+	"strings"
 
 	"tribunal/shared/code/interpret"
 )
@@ -32,6 +33,15 @@ func (in *interpreter) onReferences(function name, nodes args) (value, bool) {
 		}
 		in.selected, _ = in.target(nodes.At(0))
 		in.at = outer
+	case "WORKBOOK.ACTIVATE", "WORKBOOK.SELECT":
+		sheet := interpret.Text(in.eval(nodes.At(0)))
+		in.selected = area{place{in.sheetNamed(sheet[strings.LastIndex(sheet, "]")+1:]), 1, 1}, 1, 1}
+	case "GET.CELL":
+		const contents = int64(5)
+		if in.eval(nodes.At(0)) != contents {
+			return unknown{}, true
+		}
+		return in.eval(nodes.At(1)), true
 	case "ACTIVE.CELL", "SELECTION":
 		return in.selected, true
 	case "INDIRECT", "TEXTREF", "EVALUATE":
@@ -64,8 +74,11 @@ func (in *interpreter) onReferences(function name, nodes args) (value, bool) {
 
 func (in *interpreter) match(wanted value, among args) value {
 	at := slices.IndexFunc(among, func(v value) bool { return in.order(v, wanted) == 0 })
-	if at < 0 || interpret.IsUnknown(wanted) {
+	if interpret.IsUnknown(wanted) || !among.Known() {
 		return unknown{}
+	}
+	if at < 0 {
+		return unknown{Name: errorValue}
 	}
 	return int64(at + 1)
 }
