@@ -25,7 +25,7 @@ func withAES(plain, key, iv []byte) []byte {
 func deflated(plain string) string {
 	var packed bytes.Buffer
 	w, _ := flate.NewWriter(&packed, flate.BestSpeed)
-	w.Write([]byte(plain))
+	_, _ = w.Write([]byte(plain)) // a buffer does not fail
 	w.Close()
 	return packed.String()
 }

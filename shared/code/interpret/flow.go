@@ -184,8 +184,10 @@ func (m *Machine) Later(work func()) {
 
 // RunLater runs each work that was kept, and what that keeps in its turn, while steps are left. It is called outside Run.
 func (m *Machine) RunLater() {
-	for i := 0; i < len(m.later); i++ {
-		if !m.Run(m.later[i]) && m.Spent() {
+	for len(m.later) > 0 {
+		work := m.later[0]
+		m.later = m.later[1:]
+		if !m.Run(work) && m.Spent() {
 			break
 		}
 	}

@@ -160,9 +160,10 @@ func (in *interpreter) property(object value, name string) value {
 			return v
 		}
 	case *block:
-		if lower == "ast" || lower == "extent" {
+		switch lower {
+		case "ast", "extent":
 			return o
-		} else if lower == "text" {
+		case "text":
 			return "{" + o.Text + "}"
 		}
 	case *instance:
