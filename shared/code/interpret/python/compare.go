@@ -15,7 +15,8 @@ func (p *interpreter) compare(operator string, left, right Value) Value {
 	}
 	if operator == "in" {
 		return p.contains(right, left)
-	} else if operator == "not in" {
+	}
+	if operator == "not in" {
 		return p.unary("not", p.contains(right, left))
 	}
 	switch order := p.order(left, right); operator {

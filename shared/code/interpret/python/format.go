@@ -257,12 +257,12 @@ func (p *interpreter) percent(template string, operand Value) Value {
 		before, rest, found := strings.Cut(template, "%")
 		parts = append(parts, before)
 		var value Value = interpret.Derived(operand)
-		key, after, isKeyed := "", "", strings.HasPrefix(rest, "(")
+		isKeyed := strings.HasPrefix(rest, "(")
 		if isKeyed {
-			key, after, _ = strings.Cut(rest[1:], ")")
+			key, after, _ := strings.Cut(rest[1:], ")")
 			rest, value = after, p.item(operand, key)
 		}
-		after = strings.TrimLeft(rest, "-+ #.0123456789")
+		after := strings.TrimLeft(rest, "-+ #.0123456789")
 		if !found || after == "" {
 			return p.Join(parts, "")
 		}

@@ -176,9 +176,10 @@ func (p *interpreter) dictMethod(self *dict, name string, c call) Value {
 		} else if interpret.IsUnknown(c.At(0)) {
 			value = interpret.Derived(c.At(0))
 		}
-		if name == "pop" {
+		switch name {
+		case "pop":
 			p.remove(self, c.At(0))
-		} else if name == "setdefault" {
+		case "setdefault":
 			p.put(self, c.At(0), value)
 		}
 		return value
