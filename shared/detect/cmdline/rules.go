@@ -44,6 +44,10 @@ var rules = traitbook.Once(func(source *traitbook.Book) *rulebook {
 func (b *rulebook) isWholeWord(script string, word, end int) bool {
 	const shortWord = 4
 	key := b.words[word]
+	// A port follows an address. Without this, every row of a spreadsheet would be tried.
+	if len(key) == 2 && key[0] == ':' {
+		return strings.Contains(script[max(end-len(".255:1"), 0):end], ".")
+	}
 	if len(key) > shortWord || !isLetter(key[0]) {
 		return true
 	}

@@ -124,7 +124,7 @@ func (m *matcher) shown(i int) string {
 }
 
 func subjectOf(e effect.Effect) effectpattern.Subject {
-	s := effectpattern.Subject{Kind: e.Kind, Program: command.Name(e.Via), Target: e.Target}
+	s := effectpattern.Subject{Kind: effectpattern.Kind(e.Kind), Program: command.Name(e.Via), Target: e.Target}
 	s.Marks = effectpattern.Marks{Hidden: e.Hidden, Repeated: e.Repeated, Disguised: e.Disguised}
 	arguments := strings.Join(e.Arguments, " ")
 	switch e.Kind {

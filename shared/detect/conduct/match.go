@@ -21,7 +21,7 @@ type pattern struct {
 // index files the patterns under what they are about.
 type index struct {
 	byProgram map[string][]*pattern
-	byKind    map[effect.Kind][]*pattern
+	byKind    map[effectpattern.Kind][]*pattern
 	// wild are the patterns for programs that are named with a star.
 	wild []wildName
 }
@@ -32,7 +32,7 @@ type wildName struct {
 }
 
 var indexOf = traitbook.Once(func(book *traitbook.Book) *index {
-	ix := &index{byProgram: map[string][]*pattern{}, byKind: map[effect.Kind][]*pattern{}}
+	ix := &index{byProgram: map[string][]*pattern{}, byKind: map[effectpattern.Kind][]*pattern{}}
 	places, rules := book.PlaceWords(), book.Entries(traitbook.Effects)
 	for i := range rules {
 		for _, grade := range rules[i].Grades() {

@@ -7,8 +7,6 @@ import (
 	"iter"
 	"slices"
 	"strings"
-
-	"tribunal/shared/code/effect"
 )
 
 // Places gives the words for which each <name> stands.
@@ -26,7 +24,7 @@ type Pattern struct {
 type Clause struct {
 	// programs is set for a clause on a command or a call, and kind for any other.
 	programs []string
-	kind     effect.Kind
+	kind     Kind
 	target   []term
 	terms    []term
 	via      []string
@@ -40,10 +38,13 @@ func (m Marks) covers(asked Marks) bool {
 	return (m.Hidden || !asked.Hidden) && (m.Repeated || !asked.Repeated) && (m.Disguised || !asked.Disguised)
 }
 
-// Names is the kind of clause that holds for the arguments of any command that does more than print them.
-const Names effect.Kind = "names"
+// Kind is a kind of effect, as package effect names them. It is stated again so that loading rules needs no analysis of code.
+type Kind string
 
-var kinds = []effect.Kind{Names, effect.Fetches, effect.Sends, effect.Runs, effect.Evaluates, effect.Loads, effect.Writes, effect.Reads, effect.Sets, effect.Stops, effect.Deletes}
+// Names is the kind of clause that holds for the arguments of any command that does more than print them.
+const Names Kind = "names"
+
+var kinds = []Kind{Names, "fetches", "sends", "runs", "evaluates", "loads", "writes", "reads", "sets", "stops", "deletes"}
 
 // Lines yields the patterns in a text.
 func Lines(patterns string) iter.Seq[string] {
@@ -57,10 +58,10 @@ func Lines(patterns string) iter.Seq[string] {
 }
 
 // Head returns the kind of effect, or else the programs, that a pattern is about, without parsing the rest.
-func Head(line string, places Places) (effect.Kind, []string) {
+func Head(line string, places Places) (Kind, []string) {
 	head, _, _ := strings.Cut(line, " ")
 	if kind, isKind := strings.CutSuffix(head, ":"); isKind {
-		return effect.Kind(kind), nil
+		return Kind(kind), nil
 	}
 	programs, _ := alternatives(head, places) // Parse reports a fault
 	return "", programs
@@ -150,7 +151,7 @@ func alternatives(field string, places Places) (words []string, err error) {
 
 // Subject is an effect as patterns see it.
 type Subject struct {
-	Kind effect.Kind
+	Kind Kind
 	// Program is the name of the command or the function, in lower case.
 	Program string
 	// Target and Arguments are as Plain gives them.
@@ -161,7 +162,7 @@ type Subject struct {
 }
 
 // IsCommand reports whether the effect is a command or a call.
-func (s Subject) IsCommand() bool { return s.Kind == effect.Runs || s.Kind == effect.Calls }
+func (s Subject) IsCommand() bool { return s.Kind == "runs" || s.Kind == "calls" }
 
 // Holds reports whether the clause describes an effect.
 func (c *Clause) Holds(s Subject) bool {

@@ -3,8 +3,6 @@ package effectpattern
 import (
 	"strings"
 	"testing"
-
-	"tribunal/shared/code/effect"
 )
 
 var places = Places{"logs": {"/var/log/", ".evtx$"}}
@@ -29,7 +27,7 @@ func TestWordsMatchWhole(t *testing.T) {
 			t.Fatal(err)
 		}
 		for arguments, want := range map[string]bool{c.in: true, c.notIn: false} {
-			if p.Own.Holds(Subject{Kind: effect.Runs, Program: "x", Arguments: Plain(arguments)}) != want {
+			if p.Own.Holds(Subject{Kind: "runs", Program: "x", Arguments: Plain(arguments)}) != want {
 				t.Errorf("%s in %q: want %v", c.word, arguments, want)
 			}
 		}
@@ -37,7 +35,7 @@ func TestWordsMatchWhole(t *testing.T) {
 }
 
 func TestClausesTellTargetsFromData(t *testing.T) {
-	written := Subject{Kind: effect.Writes, Program: "tee", Target: "/var/log/a", Arguments: "b"}
+	written := Subject{Kind: "writes", Program: "tee", Target: "/var/log/a", Arguments: "b"}
 	for line, want := range map[string]bool{
 		"writes: <logs> b via=t*e": true, "writes: b": false, "writes: * <logs>": false, "reads: <logs>": false,
 		"writes: * via=cp": false, "writes: * @hidden": false, "tee": false, "names: b": false,
@@ -60,7 +58,7 @@ func FuzzParse(f *testing.F) {
 	f.Add("writes: <logs>&!^a*b$ -c#? via=a*b <- a|b && names: *", "/var/log/a -c1x")
 	f.Fuzz(func(_ *testing.T, line, subject string) {
 		if p, err := Parse(line, places); err == nil {
-			p.Own.Holds(Subject{Kind: effect.Runs, Program: subject, Target: subject, Arguments: subject})
+			p.Own.Holds(Subject{Kind: "runs", Program: subject, Target: subject, Arguments: subject})
 		}
 	})
 }
