@@ -43,7 +43,7 @@
   means: names a way to run text or bytes as code
   phrases: |
     iex|invoke-expression|invokescript|newscriptblock|addscript(, scriptblock create, assembly|currentdomain load(, entrypoint.invoke
-    eval(|executeglobal|new.function(|runinthiscontext|runinnewcontext|create_function|instance_eval|defineclass|urlclassloader
+    eval(|executeglobal|new.function(|runinthiscontext|runinnewcontext|create_function('|create_function("|create_function($|instance_eval|defineclass|urlclassloader
     exec(|execute ~ b64decode|decompress|marshal|responsetext|strreverse|chr(|payload
   examples: ['Invoke-Expression $text']
 - id: concept.decode
@@ -76,7 +76,7 @@
 - id: concept.web_input
   means: names the parameters of a web request
   phrases: |
-    $_get|$_post|$_request|$_cookie|request.getparameter|request.form|request.querystring|request.item|request.params|php://input
+    $_get|$_post|$_request|$_cookie|request.getparameter|request.form|request.querystring|request.item|request.params[|php://input
   examples: ['$name = $_GET["name"];']
 - id: concept.program_file
   means: names a Windows program or script on a server
@@ -192,7 +192,7 @@
   means: names a way to run or store something out of sight
   rare: true
   phrases: |
-    -w|-wi|-win|-wind|-window|windowstyle hidden|hid|h, createnowindow|create_no_window|sw_hide|vbhide|windowshide|0x08000000|conhost.exe.headless, showwindow 0
+    -w|-wi|-win|-wind|-window|windowstyle hidden|hid|h, createnowindow|create_no_window|sw_hide|vbhide|0x08000000|conhost.exe.headless, showwindow 0
     .run ~ ~ ~ 0.false|0.true, start /min, attrib ~ +h, chflags hidden, set-content ~ -stream, chattr +i|+ia, file_attribute_hidden, attributes ~ hidden, windowstate minimize, showintaskbar no
   examples: ['powershell -WindowStyle Hidden']
 - id: concept.staging
@@ -271,7 +271,7 @@
   rare: true
   phrases: |
     default|chrome|edge|user.data|profile ~ login.data|web.data|network/cookies, logins.json|key4.db|key3.db|cookies.sqlite|signons.sqlite|cookies.binarycookies
-    password_value|moz_logins|moz_cookies|browser_cookie3|chrome.safe.storage, os_crypt ~ encrypted_key, encrypted_value ~ cookies
+    username_value|origin_url|action_url|select|login.data ~ password_value, password_value ~ logins, moz_logins|moz_cookies|browser_cookie3|chrome.safe.storage, os_crypt ~ encrypted_key, encrypted_value ~ cookies
   examples: ['User Data\Default\Login Data']
 - id: concept.app_secrets
   means: names where a chat, game or file transfer program keeps its sessions
@@ -288,7 +288,7 @@
   means: names a way to read the system's passwords or their hashes
   rare: true
   phrases: |
-    minidump*|procdump*|dump ~ lsass, lsass ~ ~ minidump*|.dmp, ntds.dit|system32/config/sam|cpassword|dump-keychain, save|export hklm sam|security
+    minidump*|procdump*|dump ~ lsass, lsass ~ ~ minidump*|.dmp, ntds.dit|system32/config/sam|dump-keychain, sysvol|groups.xml|findstr ~ cpassword, save|export hklm sam|security
     wlan ~ ~ key=clear, passwordvault ~ ~ retrieveall, cat|cp|tar|open(|unshadow ~ /etc/shadow, dscl ~ authonly
     kerberosrequestorsecuritytoken, find-generic-password ~ chrome|safe.storage, mimipenguin
   examples: ['C:\Windows\NTDS\ntds.dit']
@@ -332,7 +332,7 @@
   rare: true
   phrases: |
     copyfromscreen|imagegrab|pyautogui.screenshot|mss.mss|createscreencapture|screencapture|scrot|x11grab|gdigrab|videocapture(|capcreatecapturewindow|imagesnap
-    waveinopen|pyaudio|sounddevice|arecord
+    waveinopen|pyaudio|sounddevice, arecord -d|-f
   examples: ['$graphics.CopyFromScreen($corner)']
 - id: concept.clipboard
   means: names a way to read the clipboard
