@@ -85,7 +85,7 @@ func (w workshop) read(pattern string) reading {
 	}
 	r := reading{workshop: w, file: tooltest.File(w, "", must(os.ReadFile(made[0]))), digests: map[string]bool{}}
 	r.file.Identity = filetype.Identify(r.file, r.file.Size)
-	must(0, container.Pieces(w.Context(), r.file, func(piece sample.Sample, content *io.SectionReader) error {
+	must(0, container.Pieces(w.Context(), r.file, nil, func(piece sample.Sample, content *io.SectionReader) error {
 		r.digests[piece.SHA256] = true
 		if slices.Contains([]string{"shell", "batch", "python", "javascript", "vbscript"}, piece.FileType) {
 			r.code += string(must(io.ReadAll(content)))
