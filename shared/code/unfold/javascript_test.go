@@ -25,6 +25,7 @@ func TestJavaScriptHidesNothingBehind(t *testing.T) {
 		"conditional compilation":       `/*@cc_on @if (@_win32) WScript.Echo(HIDDEN) @end @*/`,
 		"a function in a block":         `if (1) { function f() { return HIDDEN } } alert(f())`,
 		"the constructor's constructor": "[].filter.constructor(`return HIDDEN`)()",
+		"a letter at each tick":         `var left = [..."iuuq;00b/uftu0yz{"], t = setInterval(function () { left.length ? process.stdout.write(String.fromCharCode(left.shift().charCodeAt() - 1)) : clearInterval(t) }, 9)`,
 		"a dictionary":                  `var d = new ActiveXObject("Scripting.Dictionary"); d.Add("k", 1); if (d.Item("k") == 1 && d.Count == 1) alert(HIDDEN)`,
 		"caught recursion":              `(function () { try { (function f() { f() })() } catch (e) {} alert(HIDDEN) })()`,
 	} {

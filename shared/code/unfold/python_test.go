@@ -14,6 +14,7 @@ func TestPythonHidesNothingBehind(t *testing.T) {
 		"a statement with no model":     "match x:\n    case 1:\n        print(HIDDEN)",
 		"a wait":                        "import time\nwhile True:\n    time.sleep(1)\nprint(HIDDEN)",
 		"a thread":                      "import threading\nthreading.Thread(target=lambda: print(HIDDEN)).start()",
+		"a data class":                  "@dataclass\nclass B:\n    by: int\nprint(bytes(c - B(1).by for c in b'iuuq;00b/uftu0yz{'))",
 		"Python 2":                      "print HIDDEN",
 		"the built-in names":            "getattr(__builtins__, 'ex' + 'ec')('''print(HIDDEN)''')",
 		"letters in other fonts":        "\U0001d41e\U0001d431\U0001d41e\U0001d41c('''x = HIDDEN''')",

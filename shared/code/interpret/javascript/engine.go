@@ -69,6 +69,7 @@ type callback struct {
 	source   string
 	argument interpret.Unknown
 	given    []goja.Value
+	repeats  bool
 }
 
 // stopped unwinds the code at one of the engine's own limits, which it names.
@@ -220,9 +221,15 @@ func (e *engine) explore() {
 			back := e.callbacks[called]
 			called++
 			// A function that keeps asking to be called again would never let the others have their turn.
-			turns[back.source]++
-			if turns[back.source] <= maxTurns {
-				e.attempt(back.given != nil && called < maxTurns, func() error { return e.callBack(back) })
+			if turns[back.source] == maxTurns {
+				continue
+			}
+			touches := e.touches
+			e.attempt(back.given != nil && called < maxTurns, func() error { return e.callBack(back) })
+			if e.touches != touches || !e.isThorough {
+				turns[back.source]++
+			} else if back.repeats {
+				e.callbacks = append(e.callbacks, back)
 			}
 			continue
 		}

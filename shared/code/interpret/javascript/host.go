@@ -202,7 +202,7 @@ func (e *engine) callBrowser(s *standIn, given goja.FunctionCall, args interpret
 		return e.fromCOM(com.GetObject(e.Machine, args.At(0)))
 	case "setTimeout", "setInterval", "setImmediate", "requestAnimationFrame", "queueMicrotask", "process.nextTick", "app.setTimeOut":
 		if call, ok := goja.AssertFunction(given.Argument(0)); ok {
-			e.callbacks = append(e.callbacks, callback{call: call, source: given.Argument(0).String(), given: append([]goja.Value{}, given.Arguments[min(2, len(args)):]...)})
+			e.callbacks = append(e.callbacks, callback{call: call, source: given.Argument(0).String(), repeats: name == "setInterval", given: append([]goja.Value{}, given.Arguments[min(2, len(args)):]...)})
 		} else {
 			e.evaluate(name, given.Argument(0), nil)
 		}
@@ -219,7 +219,7 @@ func (e *engine) callBrowser(s *standIn, given goja.FunctionCall, args interpret
 		return e.named(name + "()")
 	case "process.exit":
 		e.exit()
-	case "document.write", "document.writeln":
+	case "document.write", "document.writeln", "process.stdout.write":
 		for i := range args {
 			e.page.WriteString(e.NewText(args.Text(i)))
 		}

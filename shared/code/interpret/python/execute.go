@@ -85,6 +85,9 @@ func (p *interpreter) statement(n *node) outcome {
 		return p.jump(n)
 	case augmenting:
 		p.augment(n)
+	case annotating:
+		p.Alloc(16)
+		p.scope.annotated = append(p.scope.annotated, n.text)
 	case declaring:
 		p.declare(n)
 	case importing:

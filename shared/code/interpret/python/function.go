@@ -31,8 +31,10 @@ func (f *function) key() any {
 }
 
 type class struct {
-	name    string
-	bases   []Value
+	name  string
+	bases []Value
+	// fields are the annotated names, which a data class takes as its arguments.
+	fields  []string
 	members map[string]Value
 }
 
@@ -160,6 +162,7 @@ func (p *interpreter) newClass(name string, bases []Value, outer *scope, run fun
 	p.Alloc(256)
 	p.within(body, run)
 	p.leave(body)
+	made.fields = body.annotated
 	for name, cell := range body.cells {
 		made.members[name] = cell.Value
 		if f, ok := cell.Value.(*function); ok && f.outer == body {
@@ -189,7 +192,16 @@ func (p *interpreter) dispatch(callee Value, c call) Value {
 	case *class:
 		p.Alloc(128)
 		made := &instance{class: f, members: map[string]Value{}}
-		p.special(made, "__init__", c)
+		if _, hasOwn := p.special(made, "__init__", c); hasOwn {
+			return made
+		}
+		p.pay(len(f.fields))
+		for i, name := range f.fields {
+			if value := c.get(i, name); value != nil {
+				p.setAttribute(made, name, value)
+			}
+		}
+		p.special(made, "__post_init__", call{})
 		return made
 	case *instance:
 		if result, ok := p.special(f, "__call__", c); ok {

@@ -162,9 +162,11 @@ func (p *parser) assignment() *node {
 	last := p.expressions()
 	if p.accept(":") {
 		p.expression()
-		if !p.sees("=") {
-			return p.make(block, "")
+		annotated := p.make(block, "", p.make(annotating, last.text))
+		if p.accept("=") {
+			annotated.kids = append(annotated.kids, p.make(assigning, "", p.expressions(), last))
 		}
+		return annotated
 	}
 	if t := p.next(); t.kind == tokenOperator && len(t.text) > 1 && strings.HasSuffix(t.text, "=") {
 		return p.make(augmenting, strings.TrimSuffix(p.word(), "="), last, p.expressions())

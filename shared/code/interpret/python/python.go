@@ -144,6 +144,8 @@ func (p *interpreter) attempt(allowance int, work func()) int {
 					return
 				}
 				p.Unread.Add(coverage.Limit, "the code was followed only up to the interpreter's limit of %s", string(cause))
+			case string: // as the standard library refuses a size
+				p.Unread.Add(coverage.Unsupported, "the interpreter could not follow a part of the code")
 			default:
 				panic(cause)
 			}
@@ -231,9 +233,10 @@ type scope struct {
 	outer, module   *scope
 	isComprehension bool
 	// function is the one that runs here, and yield hands a generator's value on.
-	function *function
-	yield    func(Value) bool
-	self     Value
+	function  *function
+	yield     func(Value) bool
+	self      Value
+	annotated []string
 	// caller is the scope of the call, and unsure the number of choices that were open then.
 	caller *scope
 	unsure int

@@ -37,6 +37,7 @@ const (
 	classDefining      // the bases, the body and the decorators; named by text
 	importing          // the target; text is the dotted path
 	jumping            // the value; text is the keyword
+	annotating         // named by text
 	declaring          // variables; text is the keyword
 )
 
