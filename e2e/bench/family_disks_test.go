@@ -15,7 +15,7 @@ func BenchmarkFamilyDisks(b *testing.B) {
 	var formats []format
 	for name := range strings.FieldsSeq("vhd/gpt/fat32 vhd-fixed/mbr/ntfs vhdx/gpt/ntfs wim-lzx squashfs-xz xar zip-deflate64 chm") {
 		of := func(b *testing.B, megabytes int) string {
-			return madeBy(b, "image", goSources(megabytes)+fmt.Sprintf("%q %s package image", producer, name))
+			return madeBy(b, "image", goSources(1000*megabytes)+fmt.Sprintf("%q %s package image", producer, name))
 		}
 		formats = append(formats, format{
 			name:   strings.ReplaceAll(name, "/", "-"),
