@@ -27,7 +27,7 @@ func (t *tree) noteHelpPage(n *node) {
 	// Ordinary help opens a control panel when its reader asks. A click by script asks nobody.
 	id := "container.help_starts_program"
 	if strings.Contains(lower, "click(") || strings.Contains(lower, "<script") && len(n.parent.siblings.files) <= fewFiles {
-		id += "_by_script"
+		id = "container.help_starts_program_by_script"
 	}
 	t.trait(id, n, helpTarget().FindString(page))
 }
