@@ -221,7 +221,7 @@
   rare: true
   phrases: &weaken |
     iptables -f|--flush, ufw disable, setenforce 0, selinux disabled, auditctl -d|-e, stop|disable auditd|rsyslog|apparmor|firewalld|eventlog, firewall|advfirewall ~ off|disable
-    zone.identifier|com.apple.quarantine, fdenytsconnections ~ 0, permitrootlogin yes, uselogoncredential, drivers\etc\hosts
+    zone.identifier|com.apple.quarantine, fdenytsconnections ~ 0, echo|sed|append|write|replace ~ ~ permitrootlogin yes, uselogoncredential, drivers\etc\hosts
     netfirewallprofile ~ false, spctl|csrutil ~ disable, enablesmartscreen|smartscreenenabled|nmi_watchdog|tcc.db, proxyenable|autoconfigurl, addstore ~ root, bcdedit ~ safeboot|testsigning
   examples: ['ufw disable']
 - id: concept.weaken_often
@@ -331,7 +331,7 @@
   means: names a way to record the screen, the camera or the microphone
   rare: true
   phrases: |
-    copyfromscreen|imagegrab|pyautogui.screenshot|mss.mss|createscreencapture|screencapture|scrot|x11grab|gdigrab|videocapture(|capcreatecapturewindow|imagesnap
+    copyfromscreen|imagegrab|pyautogui.screenshot|mss.mss(|createscreencapture|screencapture|scrot|x11grab|gdigrab|videocapture(|capcreatecapturewindow|imagesnap
     waveinopen|pyaudio|sounddevice, arecord -d|-f
   examples: ['$graphics.CopyFromScreen($corner)']
 - id: concept.clipboard

@@ -67,11 +67,10 @@
   means: hides data in, or runs it from, an NTFS alternate data stream
   strong: |
     set-content|add-content -stream !zone.identifier
-    names: ?:/*:*.exe|?:/*:*.dll|?:/*:*.ps1|?:/*:*.vbs|?:/*:*.js|?:/*:*.bat|?:/*:*.cab|?:/*:*.hta|?:/*:*.reg|?:/*:*.ini|?:/*:*.xsl|::$index_allocation !<url> !;*
-    names: <stream_host> .exe|.dll|.ps1|.vbs|.js|.bat|.cab|.hta|.reg|.xsl|.ini
     runs: <stream_host>
     reads: <stream_host> via=<
     writes: <stream_host>|.exe:*|.dll:*|::$index_allocation|^?:/*:*.???$&!zone.identifier&!/dev/&!^/*
+    names: <stream_program>|::$index_allocation
   notable: |
     get-content -stream !zone.identifier
   examples:

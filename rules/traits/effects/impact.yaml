@@ -165,8 +165,8 @@
   technique: T1499
   means: exhausts the system's resources, for denial of service on the endpoint
   strong: |
-    :|bomb|forkbomb <- :|bomb|forkbomb
     %0 <- %0
+    :|bomb|forkbomb !*? <- :|bomb|forkbomb !*?
   notable: |
     stress|stress-ng
   examples:

@@ -186,6 +186,11 @@
   needs:
     - >-
       .txt:?* .log:?* .jpg:?* .png:?* .doc:?* .docx:?* .dat:?* .ini:?* .pdf:?* .tmp:?*
+- id: place.stream_program
+  needs:
+    - >-
+      c:/*:*.exe$ c:/*:*.dll$ c:/*:*.ps1$ c:/*:*.vbs$ c:/*:*.js$ c:/*:*.bat$ c:/*:*.cab$ c:/*:*.hta$ c:/*:*.reg$ c:/*:*.ini$ c:/*:*.xsl$ .txt:*.exe$
+      .txt:*.dll$ .txt:*.ps1$ .txt:*.vbs$ .log:*.exe$ .log:*.dll$ .log:*.ps1$ .log:*.vbs$ .txt:*.dll,* %/*:*.exe$
 
 # Stores of credentials
 - id: place.browser_secrets

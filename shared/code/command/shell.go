@@ -21,18 +21,23 @@ func (s shallowReader) Read(p []byte) (int, error) {
 }
 
 func (r *reader) shell(source string) (out value) {
-	source = strings.ReplaceAll(source, "\r\n", "\n")
+	source = strings.ToValidUTF8(strings.ReplaceAll(source, "\r\n", "\n"), "?")
 	r.source = source
-	end := 0
+	end, failed := 0, false
+	// The parser may go on after an error, so the loop cannot be left early.
 	for statement, err := range syntax.NewParser().StmtsSeq(shallowReader{strings.NewReader(source)}) {
-		if err != nil {
-			r.Loose = true
-			return r.batch(strings.Repeat("\n", strings.Count(source[:end], "\n"))+source[end:], true)
+		failed = failed || err != nil
+		if failed {
+			continue
 		}
 		out = r.statement(statement, value{})
 		end = min(max(end, int(statement.End().Offset())), len(source))
 	}
-	return out
+	if !failed {
+		return out
+	}
+	r.Loose = true
+	return r.batch(strings.Repeat("\n", strings.Count(source[:end], "\n"))+source[end:], true)
 }
 
 func (r *reader) statements(list []*syntax.Stmt, stdin value) value {

@@ -13,6 +13,8 @@ func (s *step) changeSystem() {
 	paths := s.paths()
 	verb := text.Lower(first(paths...))
 	switch name := s.name; {
+	case s.has("-hup -sighup hup sighup --signal=hup -usr1 -usr2 usr1 usr2") && (strings.Contains(name, "kill") || verb == "kill"):
+		// These signals ask a process to open its files again.
 	case name == "reg":
 		s.useReg(verb)
 	case strings.HasSuffix(name, "-itemproperty") || isOneOf(name, "get-itempropertyvalue set-item"):

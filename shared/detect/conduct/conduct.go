@@ -16,7 +16,9 @@ import (
 	"tribunal/shared/text/printable"
 )
 
-const maxValues, maxValueBytes = 3, 240
+const maxValues, maxValueBytes = 3, 200
+
+const cutMark = " …"
 
 // OfLine returns the traits of a command line in any shell.
 func OfLine(book *traitbook.Book, line, where string) []detect.Trait {
@@ -120,7 +122,12 @@ func (m *matcher) shown(i int) string {
 			break
 		}
 	}
-	return printable.Clip(strings.Join(strings.Fields(line[:min(len(line), 4*maxValueBytes)]), " "), maxValueBytes)
+	line = strings.Join(strings.Fields(line[:min(len(line), 4*maxValueBytes)]), " ")
+	// A line is cut between words, since half an address reads as another address.
+	if end := strings.LastIndexByte(line[:min(len(line), maxValueBytes-len(cutMark))], ' '); len(line) > maxValueBytes && end > 0 {
+		line = line[:end] + cutMark
+	}
+	return printable.Clip(line, maxValueBytes)
 }
 
 func subjectOf(e effect.Effect) effectpattern.Subject {

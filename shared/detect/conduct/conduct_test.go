@@ -42,6 +42,13 @@ func TestATraitShowsItsCommandsAndItsPlace(t *testing.T) {
 	}
 }
 
+func TestALongCommandIsCutBetweenWords(t *testing.T) {
+	shown := OfLine(traitbook.BuiltIn, "nmap "+strings.Repeat("192.0.2.254 ", 40), "")[0].Values[0]
+	if !strings.HasSuffix(shown, "192.0.2.254 …") || len(shown) > maxValueBytes {
+		t.Error(shown)
+	}
+}
+
 func TestHelpTextNamesNothing(t *testing.T) {
 	source := "# vssadmin delete shadows\ndie() { echo \"$1\"; }\necho sekurlsa::logonpasswords\ndie 'cannot find ntds.dit here'"
 	if got := OfScript(traitbook.BuiltIn, source, command.Shell, ""); got != nil {

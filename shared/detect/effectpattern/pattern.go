@@ -137,7 +137,7 @@ func alternatives(field string, places Places) (words []string, err error) {
 		name, isClosed := strings.CutSuffix(name, ">")
 		switch {
 		case word == "":
-			return nil, errors.New("has an empty alternative; remove the stray | or !")
+			return nil, errors.New("has an empty alternative; remove the stray |, & or ! from it")
 		case !isPlace || !isClosed:
 			words = append(words, word)
 		case places[name] == nil:

@@ -42,8 +42,8 @@ var (
 	Calls        = &Kind{"android.code. java. dotnet.", "needs", "", 1, files("calls")}
 	Lists        = &Kind{"list.notable_words list.android_libraries", "needs", "", 1, files("lists")}
 	Terms        = &Kind{"term.", "match", "", 0, files("terms")}
-	Effects = &Kind{"effect.", "means", "technique context weak notable strong", 0, files(effectFiles...)}
-	Places = &Kind{"place.", "needs", "", 1, files("effects/places")}
+	Effects      = &Kind{"effect.", "means", "technique context weak notable strong", 0, files(effectFiles...)}
+	Places       = &Kind{"place.", "needs", "", 1, files("effects/places")}
 
 	kinds = []*Kind{Effects, Places, Commands, Concepts, Directed, Behaviours, Capabilities, Evasion, Packers, Manifest, Calls, Lists, Terms}
 )
