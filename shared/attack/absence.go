@@ -41,7 +41,7 @@ var (
 	// "Does not run if a debugger is attached" is a behaviour. "Does not check if one is" is not.
 	conditional = anyOf(`\b((does|do|will|would|is|are|wo|ca) ?n[o']t|cannot|never) .*\b(if|unless|when|whenever|until|in case|without)\b`)
 	observation = anyOf(`\b(observed?|seen|found|detected|recorded|evidence|signs?|appear|seem|check|test|verify|determine|detect)\b`)
-	// These negations are themselves behaviour: hiding, staying off the disk, or sparing some systems.
+	// These negations are themselves behaviour: hiding, staying off the disk, or sparing some systems. Or they are the writer's asides.
 	behaviour = anyOf(
 		`\bnot (only|just|limited)\b|\bno (longer|more than|less than|matter|doubt)\b|\bleav\w+ no\b`,
 		`(not|never|n't) (be |been |being )?(visible|shown|displayed|noticed|readable|valid|match|require|need|(show|display|appear)s? (up|a window|its|an icon|in (the )?(launcher|task|app)))`,
@@ -50,6 +50,10 @@ var (
 		`\b(not|never|no files?|nothing)\b.{0,30}\b(to|on|touch\w*) (the )?disk\b`,
 		`\bno (visible |console |launcher |user )+(window|icon|interaction|consent|prompt)|\b(has|with|shows) no (window|icon|imports|import table)`,
 		`(not|n't) be (recovered|restored|removed|uninstalled|opened|read|booted|deleted)`,
+		`(not|n't) (\w+ly |very |so )?(new|novel|unique|uncommon|unusual|surprising|sophisticated|complex|the (first|only))\b`,
+		`\bnothing (more than|but|new|special)\b|\bno (different|exception|surprise)\b`,
+		`(not|never|n't) (\w+ )?(in|as) (plain|clear) ?(text)?\b|(not|n't) be (easily|readily) \w+`,
+		`\b(we|analysts|researchers) (could ?n[o']t|did ?n[o']t|were ?n[o']t able to) (retrieve|obtain|recover|acquire)\b`,
 		`\b(user|victim|owner)s? (cannot|can't|never|does not|do not|is not|are not|will not)\b`)
 	atRunTime = anyOf(`\b(run[- ]?time|sandbox\w*|dynamic\w*|detonat\w+|(during|in) (the |this )?(run|execution|trace|capture)|exercised|triggered|reached)\b`)
 	// What uses an import is more than a hint.
@@ -58,8 +62,12 @@ var (
 	hint = anyOf(`\b(imports?|imported|references?|mentions?|contains? the strings?)\b`)
 )
 
-// plainlyNamed is the fit at which a clause is about the technique beyond doubt.
-const plainlyNamed = 2.5
+const (
+	// plainlyNamed is the fit at which a clause is about the technique beyond doubt.
+	plainlyNamed = 2.5
+	// fitSlack is how far apart two fits may be and still count as equal.
+	fitSlack = 0.25
+)
 
 // statement is a claim, split into what it says is so and what it says was not seen.
 type statement struct {
@@ -150,7 +158,7 @@ func (s statement) denies(fit func(text string) float64, allowed func(text strin
 	}
 	// A sentence that describes the behaviour stands, whatever another says was not seen. A mere hint does not.
 	plain := text.Lower(s.plain)
-	if (!hint().MatchString(plain) || acts().MatchString(plain)) && allowed(s.plain) && fit(s.plain) >= min(affirmed, plainlyNamed)-minFit/2 {
+	if (!hint().MatchString(plain) || acts().MatchString(plain)) && allowed(s.plain) && fit(s.plain) >= min(affirmed, plainlyNamed)-fitSlack {
 		return false
 	}
 	return denied > affirmed || denied >= plainlyNamed && hint().MatchString(text.Lower(s.affirmed))

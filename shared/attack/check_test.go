@@ -18,6 +18,8 @@ func TestCheck(t *testing.T) {
 		{"T1543.001", "It installs a launch agent.", "unknown", 0, ""},
 		{"T1583.001", "The operators registered lookalike domains.", "linux", 0, ""},
 		{"T1636.004", "It reads SMS messages.", "android", 0, ""},
+		{"T1041", "It asks for new commands with a request that sends the host name.", "windows", 0, ""},
+		{"T1547.001", "It persists as a service or through a Run key.", "windows", 0, ""},
 		{"T1059.099", "It runs a Python script.", "", UnknownID, "ids: T1059.006"},
 		{"T1059.099", "", "windows", UnknownID, "T1059.001"},
 		{"T1059.1", "", "", UnknownID, "ids: T1059.001"},
@@ -40,6 +42,7 @@ func TestCheck(t *testing.T) {
 		{"T1082", "", "", ClaimDoesNotDescribe, "Say what"},
 		{"T1082", "T1082", "", ClaimDoesNotDescribe, "Say what"},
 		{"T1027", "The sample is malicious.", "", ClaimDoesNotDescribe, "Say what"},
+		{"T1082", "The behaviour is suspicious and worth a look.", "", ClaimDoesNotDescribe, "Say what"},
 		{"T1106", "The weather in Paris is mild.", "", ClaimDoesNotDescribe, "Say what"},
 		{"T1055", "No evidence of injection was found.", "", AbsenceClaim, "No evidence of injection"},
 	} {

@@ -14,7 +14,9 @@ import (
 
 const (
 	// minFit is the fit at which a text describes a technique.
-	minFit = 0.5
+	minFit = 0.1
+	// idleShare is how much of its fit to no technique at all a text must exceed. It keeps "this is suspicious" out.
+	idleShare = 0.5
 	// familyShare is how much the evidence for a parent or sibling counts for a sub-technique.
 	familyShare = 0.1
 	// A long claim may state several behaviours, so it is also weighed in windows of this many words,
@@ -29,10 +31,15 @@ const (
 // It stops looking once the fit is enough.
 func fit(model *weights.Model, technique Technique, text string, enough float64) float64 {
 	words := terms.Words(text)
-	best := lift(model.Weigh(technique.Domain, words), technique.ID)
+	whole := model.Weigh(technique.Domain, words)
+	best, idle := lift(whole, technique.ID), idleShare*lift(whole, noTechnique+technique.Domain)
+	enough = max(enough, idle)
 	for start := 0; best < enough && len(words) > windowWords && start+windowWords/2 < len(words); start += windowWords / 2 {
 		window := words[min(start, len(words)-windowWords):][:windowWords]
 		best = max(best, lift(model.Weigh(technique.Domain, window), technique.ID)-windowPenalty)
+	}
+	if best < idle {
+		return min(best, 0)
 	}
 	return best
 }

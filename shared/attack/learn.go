@@ -14,14 +14,19 @@ import (
 const (
 	nameWeight        = 3
 	cueWeight         = 1.5
+	proseWeight       = 2
 	descriptionWeight = 0.7
 )
 
 // noTechnique is the class of sentences that describe no behaviour at all.
 const noTechnique = "none"
 
-//go:embed data/cues.txt
-var cuesText string
+var (
+	//go:embed data/cues.txt
+	cuesText string
+	//go:embed data/prose.txt
+	proseText string
+)
 
 var (
 	markdownLink = lazy.Regexp(`\[([^\]]*)\]\((https?://[^)]*)\)`)
@@ -83,7 +88,7 @@ func (s *Source) learn(f facts, procedures []procedure) *weights.Model {
 	for _, procedure := range procedures {
 		examples = append(examples, weights.Example{Class: procedure.technique, Text: procedure.anonymous, Weight: 1})
 	}
-	return weights.Learn(classes, append(examples, cues(live)...))
+	return weights.Learn(classes, slices.Concat(examples, cues(cuesText, cueWeight, live), cues(proseText, proseWeight, live)))
 }
 
 // classOf groups a technique with its siblings, its tactics, and its namesake in the other domain.
@@ -108,10 +113,10 @@ func (s *Source) definition(technique Technique) []weights.Example {
 	return examples
 }
 
-// cues reads data/cues.txt. Classes maps each id there to the classes that stand for it in this release.
-func cues(classes map[string][]string) []weights.Example {
+// cues reads text in the form of data/cues.txt. Classes maps each id there to the classes that stand for it in this release.
+func cues(text string, weight float32, classes map[string][]string) []weights.Example {
 	var examples []weights.Example
-	for line := range strings.Lines(cuesText) {
+	for line := range strings.Lines(text) {
 		ids, phrases, found := strings.Cut(line, ": ")
 		if !found || strings.HasPrefix(line, "#") {
 			continue
@@ -119,7 +124,7 @@ func cues(classes map[string][]string) []weights.Example {
 		for id := range strings.FieldsSeq(ids) {
 			for _, class := range classes[id] {
 				for phrase := range strings.SplitSeq(phrases, ";") {
-					examples = append(examples, weights.Example{Class: class, Text: phrase, Weight: cueWeight})
+					examples = append(examples, weights.Example{Class: class, Text: phrase, Weight: weight})
 				}
 			}
 		}

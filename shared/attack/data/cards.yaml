@@ -12,9 +12,9 @@
 # Injection and execution
 - ids: [T1055, T1055.001, T1055.002]
   needs: code or data written into another live process; code run in the sample's own process is T1620
-  requires: '\w*inject|hollow|migrat|implant\w* in|\w*remote ?thread|\w*writeprocessmemory|\w*writevirtualmemory|virtualallocex|\w*queue\w*apc|\w*setthreadcontext|\w*createthreadex|rtlcreateuserthread|\w*mapviewofsection|ptrace|process_vm_writev|(another|other|remote|target\w*|separate|different|foreign|host|legitimate|suspended|child|system|running|new|sacrificial|spawned) (\S+ ){0,2}process|(in|into|inside|within|under|of|to) (\S+ ){0,4}(\S+\.exe|process|explorer|svchost|lsass|winlogon|notepad|browser)|address space|memory space|reflective|suspended'
+  requires: '\w*inject|hollow|migrat|implant\w* in|\w*remote ?thread|\w*writeprocessmemory|\w*writevirtualmemory|virtualallocex|\w*queue\w*apc|\w*setthreadcontext|\w*createthreadex|rtlcreateuserthread|\w*mapviewofsection|ptrace|process_vm_writev|(another|other|remote|target\w*|separate|different|foreign|host|legitimate|suspended|child|system|running|new|sacrificial|spawned) (\S+ ){0,2}process|(in|into|inside|within|under|of|to) (\S+ ){0,4}(\S+\.exe|process|explorer|svchost|lsass|winlogon|notepad|browser)|address space|memory space|reflective|suspended|runpe|doppelg|spawnto|\w*resumethread|(memory|context) of (?:\S+ ){0,2}\S+\.exe|as (a|the|its) host\b|(alloc|writ|cop[yi]|map)\w* (\S+ ){0,5}(in|into) the target'
   mistake: '(its|their|the (sample|malware|loader|program)''s) own (\w+ )?(process|memory|address space|thread|heap)|of its own|(current|same|calling|own) process|in-process|into itself|self-inject|(sql|command|template|web|html|keystroke|dependency) ?inject|^(it|the \w+) (reads|dumps|opens|lists|enumerates|terminates|kills|launches|starts|spawns|creates) (\S+ ){0,8}\S+$'
-  unless: '(\w*inject|\w*writ|wrote|cop[yi]|map|plac|load|code|payload|dll|thread|allocat).*(another|other|remote|target|separate|different|foreign|child|new) (\S+ )?process|\w*hollow|suspend|writeprocessmemory|(and|to|for|then) (\w+ )?inject|\w*remote ?thread|(into|inside) (\S+ ){0,3}(\S+\.exe|explorer|svchost|lsass|winlogon|notepad)|inject\w* (itself|its own \w+) into'
+  unless: '(\w*inject|\w*writ|wrote|cop[yi]|map|plac|load|code|payload|dll|thread|allocat).*(another|other|remote|target|separate|different|foreign|child|new) (\S+ )?process|\w*hollow|suspend|writeprocessmemory|(and|to|for|then) (\w+ )?inject|\w*remote ?thread|(into|inside) (\S+ ){0,3}(\S+\.exe|explorer|svchost|lsass|winlogon|notepad)|inject\w* (itself|its own \w+) into|(process|dll|apc) injection'
   accepts: It writes a buffer into explorer.exe and starts a remote thread there.
   rejects: It runs a buffer on a new thread of its own.
 - ids: [T1055.012]
@@ -46,7 +46,7 @@
 - ids: [T1059.003]
   needs: commands or a batch file run by the Windows command shell
   mistake: 'powershell|bash\b|bin/sh|vbscript|javascript|python|createprocess|shellexecute'
-  unless: 'cmd|bat\b|batch|comspec|command[- ](shell|prompt|line|interpreter)|(reverse|remote|interactive|windows) shell|shell command|arbitrary command|commands (and|or)\b|/c\b'
+  unless: 'cmd|bat\b|batch|comspec|command[- ](shell|prompt|line|interpreter)|(reverse|remote|interactive|windows) shell|shell command|(arbitrary|system|remote|windows|native|os) command|command execution|commands,|commands (and|or)\b|(and|or) (other )?commands|/c\b'
   accepts: It passes each command to cmd.exe /c.
   rejects: It executes a PowerShell script.
 - ids: [T1059.004, T1623.001]
@@ -82,7 +82,7 @@
 - ids: [T1204.002]
   needs: a user who opens or runs a file
   mistake: 'automatically|without (any )?user|no user interaction|by itself|as a service|scheduled task'
-  unless: 'open|click|lure|entic|trick|enabl|attach|victim|macro|phish|document'
+  unless: 'open|click|lure|entic|trick|enabl|attach|victim|macro|phish|document|recipient|shortcut|lnk|social engineering|user (runs|ran|execut|launch|install)'
   accepts: The user is lured into opening the shortcut.
   rejects: The malicious file executes automatically without user interaction.
 - ids: [T1203]
@@ -127,7 +127,7 @@
 - ids: [T1547.001]
   needs: an entry added to a Run key or a Startup folder
   mistake: 'scheduled task|schtasks|task scheduler|services?\b|cron|launch ?(agent|daemon)|wmi\b|(reads?|quer\w+|enumerates?|lists?) (\S+ ){0,4}\S*run\b'
-  unless: '(add|writ|wrote|creat|set|regset|modif|plac|install|persist|establish|cop|drop|regist[e]|use).*(run\b|runonce|run ?key|start[- ]?up|auto-?(run|start)|registry|hk(cu|lm|ey))|(run\b|runonce|start[- ]?up|registry).*(persist|add|written|creat|set\b)'
+  unless: '(add|writ|wrote|creat|set|regset|modif|plac|install|persist|establish|cop|drop|regist[e]|use).*(run\b|runonce|run ?key|start[- ]?up|auto-?(run|start)|registry|hk(cu|lm|ey))|(run\b|runonce|start[- ]?up|registry).*(persist|add|written|creat|set\b)|(via|through|with|by|and|or|as) (\S+ ){0,3}(run ?keys?|start[- ]?up (folder|director))|(run ?keys?|start[- ]?up folder)(,| and| or)'
   accepts: It adds itself to the user's Run key.
   rejects: It persists at logon through a scheduled task.
 - ids: [T1053.005]
@@ -162,7 +162,7 @@
 - ids: [T1574.001]
   needs: a legitimate program made to load the adversary's DLL
   mistake: 'loadlibrary|rundll32|regsvr32|inject|imports?\b'
-  unless: '\w*side|hijack|search[- ]order|legit|signed|benign|trusted|vulnerable|clean|same (folder|directory)|next to|phantom|plant|proxy|replac|forward'
+  unless: '\w*side|hijack|search[- ]order|legit|signed|benign|trusted|vulnerable|clean|same (folder|directory)|next to|phantom|plant|proxy|replac|forward|genuine|alongside|abus|(malicious|rogue|fake|trojani[sz]ed) (\S+ )?(dll|library) (\S+ ){0,3}loaded by'
   accepts: A signed program loads the malicious DLL that lies next to it.
   rejects: It loads a DLL with LoadLibrary.
 - ids: [T1505.003]
@@ -180,12 +180,12 @@
 - ids: [T1548.002]
   needs: elevation that gets around User Account Control, not only a request for it
   mistake: 'requireadministrator|manifest|isuseranadmin|runs as (an )?admin|checks? (if|whether)|sedebugprivilege'
-  unless: 'bypass|without|auto-?elevat|fodhelper|eventvwr|cmstp|sdclt|disabl|enablelua'
+  unless: 'bypass|without|auto-?elevat|fodhelper|eventvwr|cmstp|sdclt|disabl|enablelua|circumvent|evad|uacme|hijack|get(s|ting)? (a)?round'
   accepts: It elevates through fodhelper without a UAC prompt.
   rejects: Its manifest asks UAC for administrator rights with requireAdministrator.
 - ids: [T1068, T1404]
   needs: a vulnerability exploited to gain privileges
-  requires: 'exploit|vulnerab|vuln|cve|flaw|bugs?\b|overflow|(zero|0)[- ]day|ms\d\d-|\w*potato|dirty ?(cow|pipe)|pwnkit|zerologon|\w*nightmare|driver|byovd|\w*root|jailbr|kernel|lpe|eop|unpatched'
+  requires: 'exploit|vulnerab|vuln|cve|flaw|bugs?\b|overflow|(zero|0)[- ]day|ms\d\d-|\w*potato|dirty ?(cow|pipe)|pwnkit|zerologon|\w*nightmare|driver|byovd|\w*root|jailbr|kernel|lpe|eop|unpatched|weakness|proof[- ]of[- ]concept|poc\b|security (hole|issue)'
   accepts: It exploits a kernel flaw to become SYSTEM.
   rejects: It escalates privileges by enabling SeDebugPrivilege.
 - ids: [T1134, T1134.001]
@@ -198,7 +198,7 @@
 - ids: [T1078]
   needs: use of an existing account's credentials
   mistake: '(steals?|dumps?|harvests?|extracts?|creates?) (\S+ ){0,3}(credential|password|account)'
-  unless: 'log|access|authenticat|valid|legit|compromis|lateral|us(e|ing)|connect|sign'
+  unless: 'log|access|authenticat|valid|legit|compromis|lateral|us(e|ing)|connect|sign|reus|leverag|abus|pivot|spread|mov(e|ing)'
   accepts: They logged in with a stolen administrator account.
   rejects: It harvests account credentials.
 
@@ -234,7 +234,7 @@
   rejects: It copies itself to a file with a random name.
 - ids: [T1070.004, T1630.002]
   needs: files that are deleted to remove traces; deleting backups is T1490
-  requires: '\w*delet|\w*remov|\w*eras|wip|clean|clear|purg|unlink|del\b|rm\b|rmdir|rd\b|shred|destr|uninstall|overwrit|melt|rid of|discard|kill|movefileex|cover'
+  requires: '\w*delet|\w*remov|\w*eras|wip|clean|clear|purg|unlink|del\b|rm\b|rmdir|rd\b|shred|destr|uninstall|overwrit|melt|rid of|discard|kill|movefileex|cover|eliminat|traces?\b|disappear|vanish|dispos'
   mistake: 'shadow ?cop|shadows|event logs?|registry (key|value)'
   unless: 'files?\b|itself|self|director|folder|\w+\.(exe|dll|bat)|binar|executable|payload|script|tool|artifact'
   accepts: It deletes its own executable after running.
@@ -262,7 +262,7 @@
 - ids: [T1562.001, T1629.003]
   needs: a security tool that is stopped, blinded or changed; only looking for one is discovery
   mistake: 'check|enumerat|list|quer|look|search|detect|identif|discover'
-  unless: '\w*disabl|stop|\w*kill|terminat|exclu|patch|bypass|\w*hook|uninstall|remov|delet|tamper|turn|switch|modif|block|suspend|shut|blind|impair|unload|deactivat|prevent|clos|chang|set|add|whitelist|allow|end|neutral|interfer|evad|overwr|lower'
+  unless: '\w*disabl|stop|\w*kill|terminat|exclu|patch|bypass|\w*hook|uninstall|remov|delet|tamper|turn|switch|modif|block|suspend|shut|blind|impair|unload|deactivat|prevent|clos|chang|set|add|whitelist|allow|end|neutral|interfer|evad|overwr|lower|circumvent|defeat|disarm|inhibit|suppress|silenc|manipul|alter|disrupt|crippl|weaken|halt|off\b'
   accepts: It turns off Windows Defender.
   rejects: It checks whether antivirus tools such as Windows Defender are running.
 - ids: [T1562.004]
@@ -358,7 +358,7 @@
   rejects: It dumps passwords and credentials from LSASS.
 - ids: [T1110, T1110.001, T1110.003]
   needs: passwords that are guessed or tried in bulk
-  requires: '\w*brut|guess|spray|dictionar|list|tr(y|ies|ied)|attempt|\w*crack|default|common|weak|fail|stuff|combination|hydra|hard-?coded|predefined|wordlist'
+  requires: '\w*brut|guess|spray|dictionar|list|tr(y|ies|ied)|attempt|\w*crack|default|common|weak|fail|stuff|combination|hydra|hard-?coded|predefined|wordlist|repeated|many|thousands|lockout'
   accepts: It tries a list of common passwords over SSH.
   rejects: It steals the passwords of user accounts.
 - ids: [T1056.001, T1417.001]
@@ -425,7 +425,7 @@
 - ids: [T1016, T1422]
   needs: the host's own network settings being read, such as its addresses or adapters
   mistake: '(connects?|beacons?) to|contacts|hard-?coded ip'
-  unless: 'config|adapter|mac\b|interface|gateway|(external|public|local|victim|host|own|its|machine|system)\S* (\S+ )?ip|proxy|route|arp|domain name|collect|gather|obtain|determin|check|discover'
+  unless: 'config|adapter|mac\b|interface|gateway|(external|public|local|victim|host|own|its|machine|system)\S* (\S+ )?ip|proxy|route|arp|domain name|collect|gather|obtain|determin|check|discover|learn|find|geoloc|ipify|network (information|setting)'
   accepts: It reads the MAC address of each adapter.
   rejects: It connects to a hard-coded IP address.
 - ids: [T1046, T1423]
@@ -436,7 +436,7 @@
 - ids: [T1518.001, T1418.001]
   needs: a look for security software; stopping it is impairing defences
   mistake: 'disables|turns off|exclusion|uninstalls'
-  unless: 'check|\w*enum|\w*list|quer|look|search|detect|identif|discover|find|found|install(ed)|running|presen|if\b|scan|determin'
+  unless: 'check|\w*enum|\w*list|quer|look|search|detect|identif|discover|find|found|install(ed)|running|presen|if\b|scan|determin|depending|whether|collect|gather'
   accepts: It asks WMI which antivirus is installed.
   rejects: It disables the antivirus software.
 
@@ -482,7 +482,7 @@
 - ids: [T1105, T1544]
   needs: a file brought onto the host from outside; a file dropped from the sample's own body is not
   mistake: 'embedded|from (its|the) (own )?(resource|overlay|body)|copies itself|(uploads|sends|exfiltrates) (\S+ ){0,3}(files|documents|data) to'
-  unless: '\w*download|fetch|retriev|pull|receiv|url|http|from (\S+ ){0,3}(c2|server|remote)|transfer|curl|wget|to (\S+ ){0,2}(victim|compromised|infected|target)'
+  unless: '\w*download|fetch|retriev|pull|receiv|url|http|from (\S+ ){0,3}(c2|server|remote)|transfer|curl|wget|hosted|embedded (link|address)|to (\S+ ){0,2}(victim|compromised|infected|target)'
   accepts: It downloads a second stage and runs it.
   rejects: It drops an additional payload embedded in its resources.
 - ids: [T1090, T1090.001, T1090.002]
@@ -510,9 +510,9 @@
   rejects: The sample is a remote access trojan.
 - ids: [T1041, T1646]
   needs: stolen data sent out over the command channel; contact alone is not exfiltration
-  requires: '\w*exfil|\w*sen[dt]|\w*upload|transmi|transfer|post|submi|report|leak|steal|stole|forward|return|relay|deliver|ship|leav|pass|push|collect|harvest|data|information|files|results|back\b|shar|retriev'
+  requires: '\w*exfil|\w*sen[dt]|\w*upload|transmi|transfer|post|submi|report|leak|steal|stole|forward|return|relay|deliver|ship|leav|pass|push|collect|harvest|data|information|files|results|back\b|shar|retriev|siphon|export|theft|output|credential|details|(beacon|request|message|packet|check-in)s? (\S+ ){0,3}(contain|includ|carr|hold)'
   mistake: 'downloads|receives|heartbeat|keep-?alive|for (new )?(commands|tasks)'
-  unless: 'exfil|upload|stole|steal|collect|harvest|result|output|information|(send|sent|post|transmit)\w* (\S+ ){0,4}(data|files|logs?|details|screenshots?)'
+  unless: 'exfil|upload|stole|steal|collect|harvest|result|output|information|(send|sent|post|transmit)\w* (\S+ ){0,4}(data|files?|logs?|details|screenshots?|\w*names?|versions?|credentials|passwords|contents?|list|back)\b|(data|files|details|credentials) (\S+ ){1,3}(sent|posted|transmitted)'
   accepts: It uploads the stolen files to its C2 server.
   rejects: It sends a heartbeat to its C2 server and waits for commands.
 - ids: [T1567, T1567.002]
