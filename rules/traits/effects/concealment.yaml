@@ -67,7 +67,7 @@
   means: hides data in, or runs it from, an NTFS alternate data stream
   strong: |
     set-content|add-content -stream !zone.identifier
-    runs: <stream_host>
+    runs: <stream_program>
     reads: <stream_host> via=<
     writes: <stream_host>|.exe:*|.dll:*|::$index_allocation|^?:/*:*.???$&!zone.identifier&!/dev/&!^/*
     names: <stream_program>|::$index_allocation
