@@ -10,4 +10,4 @@
   weight: 2
   examples:
     - {type: python, text: "from pyarmor_runtime import __pyarmor__\n__pyarmor__(__name__, __file__, b'PY000000')"}
-    - {near_miss: true, type: python, text: "import pyarmor_notes\nprint(__name__)"}
+    - {near_miss: true, type: text, traits: [script.heavy_obfuscation]}

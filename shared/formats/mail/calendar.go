@@ -36,13 +36,14 @@ type calendarLine struct {
 // readCalendar reads an invitation as a message from its organiser. Every line but an attachment's stays in a part.
 func (p *emlParser) readCalendar(data []byte) {
 	var kept, words, pages bytes.Buffer
-	for rest := Unfold(string(savedAsText(data)[len(calendarStart):])); rest != ""; {
+	stored := string(savedAsText(data)[len(calendarStart):])
+	for rest := Unfold(stored); rest != ""; {
 		var line calendarLine
 		start := rest
 		line, rest = nextLine(rest)
 		content := line.text()
-		switch isEncoded := strings.EqualFold(line.parameters["encoding"], "base64"); {
-		case isEncoded && isBase64(line.value) && p.parts < maxParts:
+		switch {
+		case line.isAttachment():
 			p.attach(line.attachment(p.parts+1), 0)
 			kept.WriteString(start[:strings.LastIndexByte(start[:len(start)-len(rest)], ':')+1] + "\n")
 			continue
@@ -63,6 +64,27 @@ func (p *emlParser) readCalendar(data []byte) {
 	p.addBody(&p.Text, words.String())
 	p.addBody(&p.HTML, pages.String())
 	p.addPart("calendar", kept.Bytes(), "html text")
+	// Unfolding garbles whatever is no calendar.
+	p.addPart("folded calendar", withoutAttachments(stored), "html text")
+}
+
+func withoutAttachments(stored string) (kept []byte) {
+	for start, end := 0, 0; start < len(stored); start = end {
+		for line := range strings.Lines(stored[start:]) {
+			if end > start && line[0] != ' ' && line[0] != '\t' {
+				break
+			}
+			end += len(line)
+		}
+		if line, _ := nextLine(Unfold(stored[start:end])); !line.isAttachment() {
+			kept = append(kept, stored[start:end]...)
+		}
+	}
+	return kept
+}
+
+func (l calendarLine) isAttachment() bool {
+	return strings.EqualFold(l.parameters["encoding"], "base64") && isBase64(l.value)
 }
 
 // nextLine reads one unfolded line. The older vCalendar goes on to the next behind a soft break.

@@ -1,6 +1,7 @@
 package apiclient
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"sync"
@@ -21,9 +22,16 @@ func (t handlerTransport) RoundTrip(request *http.Request) (*http.Response, erro
 	reader, writer := io.Pipe()
 	w := &pipedResponse{header: http.Header{}, body: writer, begun: make(chan struct{}), response: http.Response{Body: reader, Request: request, ContentLength: -1}}
 	go func() {
+		defer served.Body.Close()
+		// As in a server, a handler's panic ends only its request. One panics when its reader has left.
+		defer func() {
+			if cause := recover(); cause != nil {
+				w.WriteHeader(http.StatusInternalServerError)
+				writer.CloseWithError(fmt.Errorf("the request failed: %v", cause))
+			}
+		}()
 		t.handler.ServeHTTP(w, served)
 		w.WriteHeader(http.StatusOK)
-		served.Body.Close()
 		writer.Close()
 	}()
 	<-w.begun

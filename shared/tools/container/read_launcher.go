@@ -13,7 +13,12 @@ func isBinaryPropertyList(n *node) bool {
 // readBinaryPropertyList hands a launchd job on as text, which the reader of launchers takes.
 func (t *tree) readBinaryPropertyList(n *node) error {
 	if written, isJob := launcher.JobAsText(n.read(0, n.Size)); isJob {
-		return t.visit(n, pieceOf("as text", bytes.NewReader(written), spare))
+		if err := t.visit(n, pieceOf("as text", bytes.NewReader(written), spare)); err != nil {
+			return err
+		}
 	}
-	return nil
+	if isText(n) {
+		return t.readText(n)
+	}
+	return t.readOther(n)
 }
