@@ -21,7 +21,7 @@ choose() {
   choose harmless "$harmless"
 } >"$work/key"
 
-find "$work/files" -type f -print0 | xargs -0 -P "${AT_ONCE:-1}" -I{} "$tribunal" analyze {} --quiet --out "$work/out" \
+cut -d' ' -f1 "$work/key" | xargs -P "${AT_ONCE:-1}" -I{} "$tribunal" analyze "$work/files/{}" --quiet --out "$work/out/{}" \
   --team "$here/testdata/first_look_trial.yaml" --first-look-model "$model" >/dev/null
 
 python3 - "$work" <<'END'

@@ -7,6 +7,7 @@ import (
 	"tribunal/shared/answer/verdict"
 	"tribunal/shared/coverage"
 	"tribunal/shared/evidence/ledger"
+	"tribunal/shared/model"
 	"tribunal/shared/pipeline/finalize"
 	"tribunal/shared/pipeline/workspace"
 	"tribunal/shared/run"
@@ -71,8 +72,11 @@ func (b *Book) restIsClear(ctx context.Context, r run.Run, covered map[string]bo
 // restsOn reports whether a verdict cites the covered files, and of any other only what says which file it is.
 func restsOn(v verdict.Published, evidence ledger.Evidence, covered map[string]bool) bool {
 	cited := slices.Clone(v.Evidence)
+	// The offline judge names the techniques of harmless commands too, and its rules are asked about the rest again.
 	for _, technique := range v.Techniques {
-		cited = append(cited, technique.Evidence...)
+		if v.Model != model.Offline {
+			cited = append(cited, technique.Evidence...)
+		}
 	}
 	for _, indicator := range v.Indicators {
 		cited = append(cited, indicator.Evidence...)
