@@ -179,6 +179,15 @@ func (d *runDecoder) aligned(encoded, step string, decode func(string) ([]byte, 
 			}
 		}
 	}
+	// Text may also stand behind a start that is none.
+	const group = 4
+	for skip := 1; skip < group; skip++ {
+		end := len(encoded) - (len(encoded)-skip)%group
+		if tail, _ := decode(encoded[end-(minRealigned-maxStray) : end]); kindOf(tail) == kindText {
+			data, _ = decode(encoded[skip:])
+			return d.classify(data, step)
+		}
+	}
 	return found
 }
 

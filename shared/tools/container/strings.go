@@ -100,7 +100,7 @@ func (s *stringSearch) decode(content string) error {
 
 func (t *tree) visitDecoded(n *node, number int, file script.File) error {
 	// A program's own data holds keys and tables in hex too.
-	if isNative(n.FileType) && file.Kind == "" && len(file.Data) < minOpaque {
+	if isNative(n.FileType) && file.Kind == "" && len(file.Data) < minOpaque && !t.holdsWords(file.Data) {
 		return nil
 	}
 	name := fmt.Sprintf("decoded-%d (%s)", number, strings.Join(file.Steps, ", "))
@@ -113,4 +113,13 @@ func (t *tree) visitTexts(n *node, texts []string) error {
 		return nil
 	}
 	return t.visit(n, pieceOf("decoded text", strings.NewReader(strings.Join(texts, "\n\n")), spare))
+}
+
+// holdsWords is true of bytes with a string too long for chance.
+func (t *tree) holdsWords(data []byte) (holds bool) {
+	_ = stringscan.Scan(t.ctx, bytes.NewReader(data), 0, int64(len(data)), func(found stringscan.String) bool {
+		holds = len(found.Text) >= 2*minString && strings.Contains(found.Text, " ")
+		return !holds
+	})
+	return holds
 }
