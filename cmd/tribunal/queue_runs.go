@@ -36,6 +36,7 @@ func runsCommand(a *app) *cobra.Command {
 	set.StringVar(&query.Family, "family", "", "a malware family")
 	set.StringVar(&query.Technique, "technique", "", "an ATT&CK id, with its sub-techniques")
 	set.StringVar(&query.Indicator, "indicator", "", "an indicator, defanged or not")
+	set.StringVar(&query.Seen, "seen", "", "an address, sender, imphash, signer or inner file's name in the evidence, published or not")
 	set.StringVar(&query.CaseID, "case", "", "a case id")
 	set.StringVar(&query.Since, "since", "", "an age such as 30d, a date, or an RFC 3339 time")
 	set.StringVar(&query.Until, "until", "", "as --since")

@@ -58,7 +58,7 @@ func (s *server) listRuns(ctx context.Context, in *apitypes.RunQuery) (apitypes.
 	}
 	page, err := s.Index.List(ctx, search.Filter{
 		Status: run.Status(in.Status), Verdict: in.Verdict, Coverage: in.Coverage, Team: in.Team, Name: in.Name, Hash: in.Hash, Family: in.Family,
-		Technique: in.Technique, Indicator: in.Indicator, Case: in.CaseID, Since: since, Until: until, After: in.After, Limit: in.Limit,
+		Technique: in.Technique, Indicator: in.Indicator, Seen: in.Seen, Case: in.CaseID, Since: since, Until: until, After: in.After, Limit: in.Limit,
 	})
 	return apitypes.PageOf(page), err
 }

@@ -15,7 +15,7 @@ func Find(text string) []Sighting {
 	var found []Sighting
 	var index map[Indicator]int
 	for m := range (scanner{text: plain}).matches {
-		sighting := Sighting{Indicator: normalise(Indicator{m.kind, strings.Clone(m.value())}), Noise: m.noise()}
+		sighting := Sighting{Indicator: normalise(Indicator{m.kind, strings.Clone(m.value())}), Noise: m.noise(), Role: m.role()}
 		// Whoever defanged a value meant it as an indicator, whatever it looks like.
 		if len(plain) != len(text) && (m.kind == Domain || m.kind == IPv4) && sighting.Noise != "" && wasDefanged(text, m) {
 			sighting.Noise = Infrastructure(sighting.Indicator)
@@ -23,6 +23,9 @@ func Find(text string) []Sighting {
 		if at, seen := index[sighting.Indicator]; seen {
 			if sighting.Noise == "" {
 				found[at].Noise = ""
+			}
+			if sighting.Role == "" {
+				found[at].Role = ""
 			}
 			continue
 		}

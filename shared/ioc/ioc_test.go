@@ -38,6 +38,7 @@ var findings = map[string]string{
 	`version="6.0.0.0" Version=14.28.29.10`:        "ipv4 6.0.0.0 ~version number; ipv4 14.28.29.10 ~version number",
 	"2.5.29.15 10.1.2.3":                           "ipv4 2.5.29.15 ~object identifier; ipv4 10.1.2.3 ~private address",
 	"golang.org/x/net com.android.app":             "domain golang.org ~package path; domain com.android.app ~package path",
+	"chcp.com 437":                                 "domain chcp.com ~file name",
 	"System.IO re.test(x) setup.py":                "domain system.io ~symbol name; domain re.test ~symbol name; domain setup.py ~file name",
 	"https://update.microsoft.com/x ctldl.gnu.org": "url https://update.microsoft.com/x ~well-known infrastructure; domain ctldl.gnu.org ~well-known infrastructure",
 }
@@ -102,6 +103,27 @@ func TestInfrastructure(t *testing.T) {
 		indicator, ok := Classify(value)
 		if got := Infrastructure(indicator); !ok || got != "" != want {
 			t.Errorf("%s: got %q", value, got)
+		}
+	}
+}
+
+func TestACommentOrALabelMarksAVendorsAddress(t *testing.T) {
+	for text, want := range map[string]Role{
+		"x\n  # see https://a.test/": Vendor, `"homepage": "https://a.test/"`: Vendor, "<projectUrl>https://a.test/": Vendor, "Maintainer: <a@b.test>": Vendor,
+		"/* x */ get('https://a.test/')": "", "* * * * * curl https://a.test/": "", `$url = "https://a.test/"`: "", "# https://a.test/\ncurl https://a.test/": "",
+	} {
+		if found := Find(text); len(found) != 1 || found[0].Role != want {
+			t.Errorf("%q: %+v", text, found)
+		}
+	}
+}
+
+func TestUseOverrulesACommentAndNothingOverrulesTheRecipient(t *testing.T) {
+	used := Sighting{Role: DownloadSource, Basis: UsedByCode}
+	for role, want := range map[Role]Role{Vendor: DownloadSource, Recipient: Recipient, Decoy: Decoy, "": DownloadSource} {
+		held := Sighting{Role: role}
+		if got := used.With(held); got.Role != want || got.Basis != UsedByCode || held.With(used) != got {
+			t.Errorf("%s: %+v", role, got)
 		}
 	}
 }

@@ -12,7 +12,7 @@ type set map[string]bool
 
 type wordLists struct {
 	infrastructure, userContent, tenants, schemas, licences, authorities, modules set
-	usualTLDs, fileExtensions, codeWords                                          set
+	usualTLDs, fileExtensions, codeWords, vendorLabels                            set
 }
 
 var lists = sync.OnceValue(func() *wordLists {
@@ -20,6 +20,7 @@ var lists = sync.OnceValue(func() *wordLists {
 		infrastructure: load("infrastructure"), userContent: load("user-content"), tenants: load("tenants"),
 		schemas: load("schemas"), licences: load("licences"), authorities: load("authorities"), modules: load("modules"),
 		usualTLDs: load("usual-tlds"), fileExtensions: load("file-extensions"), codeWords: load("code-words"),
+		vendorLabels: load("vendor-labels"),
 	}
 })
 

@@ -140,7 +140,7 @@ func (m match) nameNoise() string {
 		return symbolName
 	case isReserved(name) && (len(labels) > 2 || !l.codeWords[owner] && !strings.ContainsAny(lead, "*)")):
 		return ""
-	case l.fileExtensions[tld] && !m.hasPort(), name == "command.com", lead != "//" && lead != `\\` && (strings.HasSuffix(lead, "/") || strings.HasSuffix(lead, `\`)):
+	case l.fileExtensions[tld] && !m.hasPort(), isWindowsProgram(name), lead != "//" && lead != `\\` && (strings.HasSuffix(lead, "/") || strings.HasSuffix(lead, `\`)):
 		return fileName
 	case l.codeWords[labels[0]] && len(labels) > 2 && tld != "com":
 		return packagePath
@@ -154,6 +154,12 @@ func (m match) nameNoise() string {
 		return symbolName
 	}
 	return ""
+}
+
+// isWindowsProgram knows the programs of Windows whose names end in .com.
+func isWindowsProgram(name string) bool {
+	stem, endsInCom := strings.CutSuffix(name, ".com")
+	return endsInCom && slices.Contains([]string{"chcp", "command", "diskcomp", "diskcopy", "edit", "format", "graftabl", "mode", "more", "tree"}, stem)
 }
 
 func (m match) hasPort() bool {

@@ -3,6 +3,7 @@ package ioc
 import (
 	"fmt"
 	"net/netip"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -77,7 +78,14 @@ func Valid(i Indicator) error {
 	case FilePath:
 		ok = !strings.Contains(value, "://") && strings.ContainsAny(value, `/\.`)
 		form = "a file path has a folder or an extension, and no scheme"
-	case Mutex:
+	case URIPath:
+		ok = value[0] == '/' && !strings.Contains(value, " ")
+		form = "a URI path begins with a slash, and has no host and no spaces"
+	case Port:
+		n, err := strconv.ParseUint(value, 10, 16)
+		ok = err == nil && n > 0 && value[0] != '0'
+		form = "a port is a decimal number from 1 to 65535"
+	case Mutex, UserAgent, Key:
 		ok = true
 	default:
 		return fmt.Errorf("the type must be one of %s", strings.Join(Types, ", "))
@@ -118,9 +126,29 @@ func splitURL(url string) (authority, rest string) {
 	return authority, ""
 }
 
+const wellKnown = "well-known infrastructure"
+
+// IsWellKnown reports whether the indicator names a public service that nobody should block.
+func IsWellKnown(i Indicator) bool { return Infrastructure(i) == wellKnown }
+
+// Organisation returns the domain that a host's owner registered, or the host itself if it is an address.
+// Under example.com and its like, each name stands for an organisation of its own.
+func Organisation(host string) string {
+	registered, err := publicsuffix.EffectiveTLDPlusOne(host)
+	if _, notAddress := netip.ParseAddr(host); err != nil || notAddress == nil {
+		return host
+	}
+	if below, isBelow := strings.CutSuffix(host, "."+registered); isBelow && isReserved(host) && strings.HasPrefix(registered, "example.") {
+		return lastLabel(below) + "." + registered
+	}
+	return registered
+}
+
 // Infrastructure says why nobody should block the indicator, or returns "".
 func Infrastructure(i Indicator) string {
-	const wellKnown = "well-known infrastructure"
+	if isCommonTrait(i) {
+		return "too common to tell anything by"
+	}
 	host, l := Host(i), lists()
 	if reason := localReason(host); reason != "" || host == "" {
 		return reason

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"tribunal/shared/answer/verdict"
 	"tribunal/shared/text/printable"
 )
 
@@ -49,6 +50,9 @@ func (r Region) Roomy() bool {
 }
 
 func (c *composer) layouts() []Layout {
+	if c.Verdict.Name() == verdict.Benign {
+		return nil
+	}
 	sizes := map[string]int64{c.Summary.Sample.SHA256: c.Summary.Sample.Size}
 	for _, child := range c.Summary.Children {
 		sizes[child.SHA256] = child.Size

@@ -32,6 +32,8 @@ type excerpt struct {
 	cut   bool
 	spans [][2]int
 	found map[string]bool
+	// hits are where each cited value first stands outside the summary.
+	hits [][2]int
 }
 
 // passage is a run of an output's text. Gap is true when text was left out before it.
@@ -160,6 +162,7 @@ func (e *excerpt) find(needle string) bool {
 		return found
 	}
 	e.found[needle] = false
+	isListed := false
 	for from, sightings := 0, 0; sightings < maxSightings; {
 		at := strings.Index(e.folded[from:], needle)
 		if at < 0 {
@@ -172,9 +175,47 @@ func (e *excerpt) find(needle string) bool {
 			continue
 		}
 		sightings++
+		if !isListed && start > e.summaryEnd() {
+			e.hits, isListed = append(e.hits, [2]int{start, from}), true
+		}
 		e.found[needle], e.spans = true, append(e.spans, [2]int{max(start-surroundings, 0), min(from+surroundings, len(e.text))})
 	}
 	return e.found[needle]
+}
+
+// summaryEnd is where the line of an output's summary ends, which the report shows in any case.
+func (e *excerpt) summaryEnd() int {
+	const opening = "{\n  \"summary\": "
+	rest, hasSummary := strings.CutPrefix(e.text, opening)
+	if !hasSummary {
+		return 0
+	}
+	line, _, _ := strings.Cut(rest, "\n")
+	return len(opening) + len(line)
+}
+
+// lines returns the first few that hold a cited value, each cut to the text around it.
+func (e *excerpt) lines() (lines []string) {
+	const most, reach, longestValue = 4, 70, 200
+	shown := [][2]int{}
+	for _, hit := range e.hits {
+		if len(lines) == most || slices.ContainsFunc(shown, func(s [2]int) bool { return s[0] <= hit[0] && hit[0] < s[1] }) {
+			continue
+		}
+		lineStart := strings.LastIndexByte(e.text[:hit[0]], '\n') + 1
+		rest, _, _ := strings.Cut(e.text[hit[0]:], "\n")
+		lineEnd := hit[0] + len(rest)
+		start, end := max(lineStart, hit[0]-reach), min(lineEnd, min(hit[1], hit[0]+longestValue)+reach)
+		line := strings.Trim(strings.ToValidUTF8(e.text[start:end], ""), " ,│")
+		if start > lineStart {
+			line = "…" + line
+		}
+		if end < lineEnd {
+			line += "…"
+		}
+		shown, lines = append(shown, [2]int{start, end}), append(lines, line)
+	}
+	return lines
 }
 
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -155,9 +154,10 @@ func (c *composer) sections() []Section {
 // Indicator is a published indicator, in its plain form.
 type Indicator struct {
 	ioc.Indicator
-	Defanged string `json:"defanged"`
-	Role     string `json:"role,omitempty"`
-	Basis    string `json:"basis"`
+	Defanged string   `json:"defanged"`
+	Role     string   `json:"role,omitempty"`
+	ServesAs ioc.Role `json:"serves_as,omitempty"`
+	Basis    string   `json:"basis"`
 	Support
 }
 
@@ -166,7 +166,7 @@ func (c *composer) indicators() []Indicator {
 	for _, published := range c.Verdict.Indicators {
 		support := c.cite(published.Evidence, literal.Of(published.Indicator))
 		support.Findings = c.unresolved(published.Value)
-		indicators = append(indicators, Indicator{published.Indicator, ioc.Defang(published.Indicator), published.Role, c.Basis(published.Observed, published.Evidence), support})
+		indicators = append(indicators, Indicator{published.Indicator, ioc.Defang(published.Indicator), published.RoleWords(), published.ServesAs, c.BasisOf(published), support})
 	}
 	return indicators
 }
@@ -174,11 +174,11 @@ func (c *composer) indicators() []Indicator {
 // Dropped is what the judge stated and the checks kept from being published.
 type Dropped = verdict.Dropped
 
-func (c *composer) drafts(files map[string][]byte) (names []string, note string) {
-	if _, kept := files[export.YARADraft]; !kept && len(c.Verdict.Indicators) > 0 {
-		note = "There is no YARA draft: the sample's own bytes hold no published indicator as a plain string."
+func (c *composer) draftNote(drafts []string) string {
+	if slices.Contains(drafts, export.YARADraft) || len(c.Verdict.Indicators) == 0 {
+		return ""
 	}
-	return slices.Sorted(maps.Keys(files)), note
+	return "There is no YARA draft: the sample's own bytes hold no indicator, encoded string, API hash or decoder that ordinary files lack."
 }
 
 // Technique is a published technique.

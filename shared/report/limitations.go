@@ -84,7 +84,7 @@ func (c *composer) limitations() []Limit {
 		{"Not examined", items(c.Verdict.Unseen)},
 		{"Sandbox", items(c.sandboxLimits())},
 		{"Failed steps", c.steps(tools.StatusFailed, tools.StatusBadArgs)},
-		{"Unavailable steps", c.steps(tools.StatusUnavailable)},
+		{"Steps that never ran", append(c.steps(tools.StatusUnavailable), c.declined()...)},
 		{"Stages that were skipped or failed", items(c.missedStages())},
 		{"Agents that failed or were refused", items(c.stoppedAgents())},
 		{"Budget", items(budget)},
@@ -93,7 +93,6 @@ func (c *composer) limitations() []Limit {
 		{"Standing disputes", c.disputes()},
 		{"Sycophancy flags", items(c.sycophancy())},
 		{"Values dropped in revision", items(c.droppedValues())},
-		{"Steps that did not apply", items(c.notApplicable())},
 	}, func(limit Limit) bool { return len(limit.Items) == 0 })
 	for i, limit := range limits {
 		if more := len(limit.Items) - maxItems; more > 0 {
@@ -165,20 +164,22 @@ func (c *composer) steps(statuses ...tools.Status) []Item {
 	return list
 }
 
-// notApplicable names the pack's tools that found nothing to read in any file.
-func (c *composer) notApplicable() []string {
-	var idle []string
-	worked := map[string]bool{}
+// deepReaders are the steps that decline a program for its size or its processor, with the types of file that they are for.
+var deepReaders = map[string][]string{"capa": {"pe", "elf"}, "floss": {"pe"}, "function_index": {"pe", "elf", "macho"}}
+
+// declined lists the deep readers that never ran on a sample of their own type.
+func (c *composer) declined() (list []Item) {
+	file := c.Summary.Sample
 	for _, entry := range c.Evidence {
-		worked[entry.Tool] = worked[entry.Tool] || entry.OK
-		if entry.Status == tools.StatusNotApplicable && entry.Agent == ledger.Pipeline && !slices.Contains(idle, entry.Tool) {
-			idle = append(idle, entry.Tool)
+		isForSample := entry.Agent == ledger.Pipeline && entry.Target.SHA256 == file.SHA256 && slices.Contains(deepReaders[entry.Tool], file.FileType)
+		if !isForSample || entry.Status != tools.StatusNotApplicable {
+			continue
+		}
+		if later, _ := c.Output(entry.Tool, &struct{}{}); !later.OK {
+			list = append(list, Item{entry.Tool + ": " + sentence(entry.Error), c.cite([]string{entry.ID})})
 		}
 	}
-	if idle = slices.DeleteFunc(idle, func(tool string) bool { return worked[tool] }); len(idle) == 0 {
-		return nil
-	}
-	return []string{strings.Join(idle, ", ")}
+	return list
 }
 
 func (c *composer) missedStages() []string {

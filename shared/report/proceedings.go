@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"tribunal/shared/answer/claim"
 	"tribunal/shared/answer/debate"
@@ -30,6 +31,10 @@ type Claim struct {
 	Ruling          *claim.Ruling `json:"ruling,omitempty"`
 	// Withdrawal is the analyst's reason for taking the claim back.
 	Withdrawal string `json:"withdrawal,omitempty"`
+	// SupersededBy is the claim that the judge put in its place.
+	SupersededBy string `json:"superseded_by,omitempty"`
+	// ToldIn names the part of the report that has its text word for word.
+	ToldIn string `json:"-"`
 	Support
 }
 
@@ -48,11 +53,48 @@ func (c *composer) analysts() []Analyst {
 		}
 	}
 	for _, filed := range c.Claims.InForce {
+		if filed.RuledAgainst() {
+			continue
+		}
 		analyst, shown := named(filed.Analyst), c.claim(filed)
-		shown.Findings = c.unresolved(filed.ID)
+		shown.Findings, shown.ToldIn = c.unresolved(filed.ID), c.toldIn(filed)
 		analyst.Claims = append(analyst.Claims, shown)
 	}
 	return analysts
+}
+
+func (c *composer) toldIn(filed claim.Claim) string {
+	if filed.Text != "" && strings.Contains(c.Verdict.Rationale, filed.Text) {
+		return "the verdict's reason"
+	}
+	for _, section := range c.Sections {
+		for _, paragraph := range section.Paragraphs {
+			if slices.Contains(paragraph.Claims, filed.ID) && strings.Contains(paragraph.Text, filed.Text) {
+				return "the section on " + words(section.Key)
+			}
+		}
+	}
+	return ""
+}
+
+func (c *composer) superseded() (claims []Claim) {
+	for _, filed := range c.Claims.InForce {
+		if filed.RuledAgainst() {
+			shown := c.claim(filed)
+			shown.Findings = c.unresolved(filed.ID)
+			claims = append(claims, shown)
+		}
+	}
+	for _, replaced := range c.Verdict.Superseded {
+		for _, filing := range c.Claims.Filings {
+			if filed, found := claim.Find(filing.Claims, replaced.Claim); found && filing.Latest {
+				shown := c.claim(filed)
+				shown.SupersededBy = replaced.By
+				claims = append(claims, shown)
+			}
+		}
+	}
+	return claims
 }
 
 func (c *composer) claim(filed claim.Claim) Claim {

@@ -128,7 +128,7 @@ func tone(basis string) string {
 	switch basis {
 	case finished.Observed:
 		return "observed"
-	case finished.ReadFromFile:
+	case finished.ReadFromFile, finished.UsedByCode, finished.InConfiguration:
 		return "static"
 	}
 	return "inferred"

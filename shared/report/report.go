@@ -7,7 +7,6 @@ package report
 import (
 	"time"
 
-	"tribunal/shared/report/export"
 	"tribunal/shared/report/finished"
 	"tribunal/shared/run"
 	"tribunal/shared/sample"
@@ -31,6 +30,8 @@ type Report struct {
 	Authorship string        `json:"authorship"`
 	Sample     sample.Sample `json:"sample"`
 	Headline   Headline      `json:"headline"`
+	// Mail is the headers, links and attachments of a sample that is one.
+	Mail []Fact `json:"mail,omitempty"`
 	// Notices are what a reader must know before relying on the headline.
 	Notices  []string `json:"notices,omitempty"`
 	Coverage Coverage `json:"coverage"`
@@ -40,6 +41,7 @@ type Report struct {
 	Children  []Child     `json:"children,omitempty"`
 	Layouts   []Layout    `json:"layouts,omitempty"`
 	Sections  []Section   `json:"sections"`
+	Tables    []Table     `json:"tables,omitempty"`
 	Processes ProcessTree `json:"process_tree,omitzero"`
 
 	Indicators        []Indicator `json:"indicators,omitempty"`
@@ -52,25 +54,24 @@ type Report struct {
 	Matrices          []Matrix    `json:"-"`
 	Limitations       []Limit     `json:"limitations,omitempty"`
 
-	Analysts []Analyst   `json:"analysts,omitempty"`
-	Debates  []Debate    `json:"debates"`
-	Asked    []Question  `json:"judge_questions,omitempty"`
-	Stages   []run.Stage `json:"stages"`
-	Record   []Fact      `json:"record"`
-	// Entries lists every cited entry, and the first of the others. Unlisted counts the rest.
+	Analysts []Analyst `json:"analysts,omitempty"`
+	// Superseded are the claims that the judge replaced, or that the mediator ruled against.
+	Superseded []Claim     `json:"superseded_claims,omitempty"`
+	Debates    []Debate    `json:"debates"`
+	Asked      []Question  `json:"judge_questions,omitempty"`
+	Stages     []run.Stage `json:"stages"`
+	Record     []Fact      `json:"record"`
+	// Entries lists every cited entry, and unless the file is Benign the first of the others that applied. Unlisted counts the rest.
 	Entries  []Entry `json:"entries"`
 	Unlisted int     `json:"unlisted_entries,omitempty"`
 
 	citations []*Citation
 }
 
-// Files returns report.md, report.html and report.json by name.
-func Files(d finished.Run) (map[string][]byte, error) {
-	drafts, err := export.Drafts(d)
-	if err != nil {
-		return nil, err
-	}
+// Files returns report.md, report.html and report.json by name. It is given the names of the bundle's drafts.
+func Files(d finished.Run, drafts []string) (_ map[string][]byte, err error) {
 	r := compose(d, drafts)
+	viewed := viewerData(d, r)
 	files := map[string][]byte{}
 	if files[JSONFile], err = escape.JSON(r); err != nil {
 		return nil, err
@@ -78,7 +79,7 @@ func Files(d finished.Run) (map[string][]byte, error) {
 	if files["report.md"], err = renderMarkdown(r); err != nil {
 		return nil, err
 	}
-	files["report.html"], err = renderPage(r, viewerData(d, r))
+	files["report.html"], err = renderPage(r, viewed)
 	return files, err
 }
 
@@ -86,10 +87,11 @@ func Files(d finished.Run) (map[string][]byte, error) {
 type composer struct {
 	finished.Run
 	citations []*Citation
+	tabled    map[[4]string]bool
 }
 
-func compose(d finished.Run, drafts map[string][]byte) *Report {
-	c := &composer{Run: d}
+func compose(d finished.Run, drafts []string) *Report {
+	c := &composer{Run: d, tabled: map[[4]string]bool{}}
 	r := &Report{
 		Version: FormatVersion, RunID: d.Summary.RunID, Finished: d.Summary.Finished.UTC(), Marking: d.Marking(),
 		Label: d.Summary.Label, Authorship: d.Authorship(), Sample: d.Summary.Sample, Headline: c.headline(), Notices: c.notices(),
@@ -100,7 +102,8 @@ func compose(d finished.Run, drafts map[string][]byte) *Report {
 		Analysts: c.analysts(), Debates: c.debates(), Asked: c.questions(d.Debate.JudgeQuestions), Stages: d.Summary.Stages, Record: c.record(),
 	}
 	r.Matrices = c.matrices(r.Techniques)
-	r.Drafts, r.DraftNote = c.drafts(drafts)
+	r.Drafts, r.DraftNote = drafts, c.draftNote(drafts)
+	r.Mail, r.Superseded, r.Tables = c.mail(), c.superseded(), c.tables()
 	r.citations, r.Entries = c.citations, c.entries()
 	r.Unlisted = len(d.Evidence) - len(r.Entries)
 	return r

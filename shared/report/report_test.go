@@ -5,14 +5,18 @@ import (
 	"encoding/json"
 	"fmt"
 	"html"
+	"slices"
 	"strings"
 	"testing"
 
+	"tribunal/shared/answer/claim"
 	"tribunal/shared/answer/debate"
 	"tribunal/shared/answer/objection"
 	"tribunal/shared/answer/reportsection"
+	"tribunal/shared/answer/verdict"
 	"tribunal/shared/ioc"
 	"tribunal/shared/model"
+	"tribunal/shared/report/export"
 	"tribunal/shared/report/finished"
 	"tribunal/shared/report/finished/finishedtest"
 	"tribunal/shared/run"
@@ -23,7 +27,11 @@ import (
 
 func filesOf(t testing.TB, d finished.Run) map[string][]byte {
 	t.Helper()
-	files, err := Files(d)
+	drafts, err := export.Drafts(d)
+	if err != nil {
+		t.Fatal(err)
+	}
+	files, err := Files(d, export.DraftsAmong(drafts))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,7 +56,7 @@ func TestAReportSaysWhatHappened(t *testing.T) {
 	says(t, finishedtest.Malware(t).Run,
 		"Malware", "92%", "SampleDrop", "Isolate the host", "TLP:AMBER", run.LabelOffline, "Its note reads: made up for a test.", "hxxp://updates[.]example[.]com/stage2.bin",
 		"invoice.exe › overlay › run.ps1", "read from the file", "powershell.exe", "No claim in force supports it.", "capa is not installed. Remedy:",
-		"packed == true", "pcap_summary", "Agreement rose from 55% to 95%", "The sandbox saw no such request.", "detections/draft.yar")
+		"packed == true", "Agreement rose from 55% to 95%", "The sandbox saw no such request.", "detections/draft.yar")
 	says(t, finishedtest.NoVerdict(t).Run,
 		"No verdict", "the judge filed no verdict", "The file is empty, so it took the neutral path", "Model-written (openai:local)", "cost unknown",
 		"The budget was reached", "judge (refused): the content filter", "Remedy: raise the deadline", "TLP:RED", "nothing here was observed")
@@ -248,4 +256,39 @@ func FuzzExcerpt(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestCodeFillsTheTablesAndTheFirstScreen(t *testing.T) {
+	says(t, finishedtest.Implant(t).Run, "What to block", "interval in ms (1m30s)", "Commands that it takes", "0x1870", "xor, key hex:5a",
+		"0x44332211 (ror13)", "no call was seen", "used by code", "0x1871 call WinExec")
+
+	mail := finishedtest.Benign(t)
+	mail.Entry("mail_info", `{"summary":"","from":"a@b.test","to":"c@d.test","subject":"Minutes","links_not_visited":[{"target":"https://e.test/","text":"Open"}]}`)
+	first, _, _ := strings.Cut(string(filesOf(t, mail.Run)["report.md"]), "## ")
+	for _, want := range []string{"**From:**", "**To:**", "Minutes", "hxxps", "Open"} {
+		if !strings.Contains(first, want) || strings.Contains(first, "What to block") {
+			t.Errorf("the first screen lacks %q, or blocks a harmless mail:\n%s", want, first)
+		}
+	}
+}
+
+func TestLimitationsSayWhatNeverRanAndNotWhatDidNotApply(t *testing.T) {
+	b := finishedtest.Implant(t)
+	b.Failure("capa", tools.StatusNotApplicable, "capa would take minutes", "")
+	b.Failure("pdf_info", tools.StatusNotApplicable, "it is no PDF", "")
+	if limits := compose(b.Run, nil).Limitations; len(limits) != 1 || len(limits[0].Items) != 1 || limits[0].Items[0].Text != "capa: capa would take minutes." {
+		t.Errorf("%+v", limits)
+	}
+}
+
+func TestAReplacedOrOverruledClaimIsNotInForce(t *testing.T) {
+	b := finishedtest.Malware(t)
+	b.Claims.Filings = []finished.Filing{{Latest: true, Filing: claim.Filing{Analyst: "static", Claims: slices.Clone(b.Claims.InForce[:2])}}}
+	b.Verdict.Superseded = []verdict.Superseded{{Claim: "static-1", By: "dynamic-2"}}
+	b.Claims.InForce = b.Verdict.Standing(b.Claims.InForce)
+	b.Claims.InForce[0].Ruling = &claim.Ruling{Against: true}
+	if r := compose(b.Run, nil); len(r.Analysts[0].Claims) != 0 || len(r.Superseded) != 2 {
+		t.Errorf("%+v\n%+v", r.Analysts, r.Superseded)
+	}
+	says(t, b.Run, "The judge superseded it by dynamic-2")
 }

@@ -5,8 +5,10 @@ import (
 
 	"tribunal/shared/answer/claim"
 	"tribunal/shared/answer/objection"
+	"tribunal/shared/answer/verdict"
 	"tribunal/shared/text/literal"
 	"tribunal/shared/text/printable"
+	"tribunal/shared/tools"
 )
 
 // Support is what a statement rests on, and what code still holds against it.
@@ -54,8 +56,8 @@ func (c *composer) cite(ids []string, values ...literal.Value) Support {
 func (c *composer) claimRefs(ids []string) []ClaimRef {
 	var refs []ClaimRef
 	for _, id := range ids {
-		_, inForce := claim.Find(c.Claims.InForce, id)
-		refs = append(refs, ClaimRef{id, inForce})
+		filed, found := claim.Find(c.Claims.InForce, id)
+		refs = append(refs, ClaimRef{id, found && !filed.RuledAgainst()})
 	}
 	return refs
 }
@@ -81,6 +83,8 @@ type Entry struct {
 	Summary  string `json:"summary"`
 	Observed bool   `json:"observed,omitempty"`
 	Cited    bool   `json:"cited,omitempty"`
+	// Lines are the first of the output's that hold a cited value.
+	Lines []string `json:"lines,omitempty"`
 }
 
 const (
@@ -93,9 +97,13 @@ func (c *composer) entries() []Entry {
 	for _, citation := range c.citations {
 		cited[citation.Entry] = true
 	}
+	isBenign := c.Verdict.Name() == verdict.Benign
 	entries, uncited := []Entry{}, 0
 	for _, entry := range c.Evidence {
 		if !cited[entry.ID] {
+			if entry.Status == tools.StatusNotApplicable || isBenign {
+				continue
+			}
 			if uncited++; uncited > maxUncitedEntries {
 				continue
 			}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"tribunal/shared/answer/verdict"
 	"tribunal/shared/evidence/ledger"
 	"tribunal/shared/evidence/seal"
 	"tribunal/shared/report/finished"
@@ -19,7 +20,9 @@ const (
 	citedHead   = 8 << 10
 	uncitedHead = 2 << 10
 	headBudget  = 256 << 10
-	maxArgs     = 1 << 10
+	// A Benign report, which most runs store, embeds only cited outputs, and less of each.
+	benignHead = 1 << 10
+	maxArgs    = 1 << 10
 )
 
 // viewer is the data behind the page's evidence panel. All of its text is inert.
@@ -40,21 +43,25 @@ type viewedEntry struct {
 	Whole string `json:"whole,omitempty"`
 }
 
+// viewerData also gives the report's entries their lines, since it finds the cited values.
 func viewerData(d finished.Run, r *Report) viewer {
 	v := viewer{Entries: map[string]viewedEntry{}, Marks: make([][]string, len(r.citations))}
 	citations := map[string][]*Citation{}
 	for _, citation := range r.citations {
 		citations[citation.Entry] = append(citations[citation.Entry], citation)
 	}
+	isBenign := r.Headline.Name() == verdict.Benign
 	imageBase, budget := imageBaseOf(d), headBudget
 	for _, cited := range []bool{true, false} {
-		for _, row := range r.Entries {
+		for i, row := range r.Entries {
 			if row.Cited != cited {
 				continue
 			}
 			entry, _ := d.Evidence.Get(row.ID)
 			head := uncitedHead
-			if cited {
+			if cited && isBenign {
+				head = benignHead
+			} else if cited {
 				head = citedHead
 			}
 			head = min(head, budget)
@@ -69,6 +76,9 @@ func viewerData(d finished.Run, r *Report) viewer {
 					}
 				}
 				all = append(all, v.Marks[citation.Number]...)
+			}
+			if entry.Tool != "hashes" {
+				r.Entries[i].Lines = excerpt.lines()
 			}
 			viewed := view(entry, row, excerpt)
 			viewed.Marks = distinct.Sorted(all)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"tribunal/shared/agent/prompting"
 	"tribunal/shared/answer/claim"
 	"tribunal/shared/detect/rulebook"
 	"tribunal/shared/ioc"
@@ -29,12 +30,21 @@ func (f *examined) addresses(observed bool) []found {
 	for _, line := range f.lines {
 		for _, sighting := range line.Indicators {
 			known := slices.ContainsFunc(addresses, func(a found) bool { return a.Indicator == sighting.Indicator })
-			if isObserver(line.Tool) == observed && isAddress(sighting) && !known {
+			if (sighting.Basis == ioc.Observed) == observed && isAddress(sighting) && !known {
 				addresses = append(addresses, found{sighting.Indicator, line.Entry})
 			}
 		}
 	}
 	return addresses
+}
+
+// hasRole reports whether a tool knows what an address or its domain is to the file, so that there is nothing to guess.
+func (f *examined) hasRole(address ioc.Indicator) bool {
+	return slices.ContainsFunc(f.lines, func(line prompting.PackLine) bool {
+		return slices.ContainsFunc(line.Indicators, func(s ioc.Sighting) bool {
+			return s.Role != "" && s.Basis != ioc.Observed && (s.Indicator == address || s.Role == ioc.Recipient && strings.HasSuffix("."+ioc.Host(address), "."+s.Value))
+		})
+	})
 }
 
 // dropOverruns forgets each address that a scan of raw strings ran past the end of, into the next field of a
@@ -77,11 +87,12 @@ func (t *turn) guesses(matches []match, stated []claim.Statement) []claim.Statem
 	}
 	f := worst.matches[0].file
 	addresses := slices.DeleteFunc(f.addresses(false), func(address found) bool {
-		return slices.ContainsFunc(stated, func(s claim.Statement) bool {
+		return f.hasRole(address.Indicator) || slices.ContainsFunc(stated, func(s claim.Statement) bool {
 			return slices.ContainsFunc(s.Indicators, func(named ioc.Indicator) bool { return strings.EqualFold(ioc.Host(named), ioc.Host(address.Indicator)) })
 		})
 	})
-	if len(addresses) > mostGuesses {
+	// A mail's headers and links are no program's servers.
+	if len(addresses) > mostGuesses || len(f.entries("mail_info")) > 0 {
 		return nil
 	}
 	var statements []claim.Statement

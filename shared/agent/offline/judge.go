@@ -10,6 +10,7 @@ import (
 	"tribunal/shared/agent/prompting"
 	"tribunal/shared/answer/claim"
 	"tribunal/shared/answer/verdict"
+	"tribunal/shared/code/effect"
 	"tribunal/shared/detect/rulebook"
 	"tribunal/shared/ioc"
 	"tribunal/shared/model"
@@ -28,7 +29,7 @@ func (t *turn) judge() []model.Block {
 	case level != rulebook.Benign:
 		stated = t.hostile(worst, level)
 		t.attribute(&stated, files)
-		t.publish(&stated)
+		t.publish(&stated, files)
 	case len(gaps) > 0:
 		stated = t.undecided(gaps)
 	default:
@@ -116,7 +117,8 @@ func reasons(worst score) (rationale string, evidence []string) {
 // isBrief reports whether a value may stand in a rationale. An address may not: the indicators say which are published.
 func isBrief(value string) bool {
 	const mostBytes = 64
-	return len(value) <= mostBytes && len(ioc.Find(value)) == 0 && !slices.ContainsFunc(literal.In(quote(value)), literal.Value.IsNetwork)
+	isWhole := !strings.Contains(value, effect.Unknown) && !strings.Contains(value, "$(...)")
+	return isWhole && len(value) <= mostBytes && len(ioc.Find(value)) == 0 && !slices.ContainsFunc(literal.In(quote(value)), literal.Value.IsNetwork)
 }
 
 // categoryOf returns the category with the most weight behind it.
@@ -173,11 +175,10 @@ func (*turn) attribute(stated *verdict.Stated, files []*examined) {
 	}
 }
 
-// publish takes techniques and indicators from the sound claims. An address that is only a guess is
-// published only when nothing better points anywhere.
-func (t *turn) publish(stated *verdict.Stated) {
+// publish takes the techniques from the sound claims, and chooses the indicators.
+func (t *turn) publish(stated *verdict.Stated, files []*examined) {
 	positions, _ := prompting.PositionsBlock.Read(t.prompt)
-	var guesses []verdict.StatedIndicator
+	var sound []claim.Claim
 	for _, position := range positions {
 		for _, c := range position.Claims {
 			if _, contradicted := t.contradiction(c.Claim); c.RuledAgainst() || len(c.Unresolved) > 0 || contradicted {
@@ -186,31 +187,12 @@ func (t *turn) publish(stated *verdict.Stated) {
 			if c.Technique != "" {
 				stated.Techniques = append(stated.Techniques, verdict.StatedTechnique{ID: c.Technique, Claims: []string{c.ID}})
 			}
-			if *c.Confidence <= guessConfidence {
-				guesses = withIndicators(guesses, c.Claim, "held by the file; its use was not shown")
-			} else if c.IsObserved() {
-				stated.Indicators = withIndicators(stated.Indicators, c.Claim, "seen in use")
-			} else {
-				stated.Indicators = withIndicators(stated.Indicators, c.Claim, "named in hostile content")
-			}
+			sound = append(sound, c.Claim)
 		}
 	}
-	if !slices.ContainsFunc(stated.Indicators, func(i verdict.StatedIndicator) bool { return literal.Of(i.Indicator).IsNetwork() }) {
-		stated.Indicators = append(stated.Indicators, guesses...)
-	}
-}
-
-func withIndicators(indicators []verdict.StatedIndicator, c claim.Claim, role string) []verdict.StatedIndicator {
-	for _, indicator := range c.Indicators {
-		i := slices.IndexFunc(indicators, func(known verdict.StatedIndicator) bool { return known.Indicator == indicator })
-		if i < 0 {
-			i, indicators = len(indicators), append(indicators, verdict.StatedIndicator{Indicator: indicator, Role: role})
-		}
-		if indicators[i].Evidence = distinct.Append(indicators[i].Evidence, c.Evidence...); c.IsObserved() {
-			indicators[i].Role = role
-		}
-	}
-	return indicators
+	var cut string
+	stated.Indicators, cut = t.indicators(files, sound)
+	stated.Advice = strings.TrimSpace(stated.Advice + " " + cut)
 }
 
 // mendVerdict leaves out whatever the checks objected to.

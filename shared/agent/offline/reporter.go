@@ -2,17 +2,19 @@ package offline
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"tribunal/shared/agent/prompting"
 	"tribunal/shared/answer/claim"
 	"tribunal/shared/answer/reportsection"
 	"tribunal/shared/answer/verdict"
 	"tribunal/shared/attack"
+	"tribunal/shared/ioc"
 	"tribunal/shared/model"
 	"tribunal/shared/text/distinct"
+	"tribunal/shared/text/lazy"
 	"tribunal/shared/text/literal"
 )
 
@@ -36,7 +38,7 @@ func (t *turn) report() []model.Block {
 	case reportsection.Functionality:
 		paragraphs = m.orElse(retold(m.functions()), "The other sections tell all that the rules found.")
 	case reportsection.CommandAndControl:
-		paragraphs = m.orElse(m.network(), "The file holds addresses, and the evidence does not tie any of them to hostile use.")
+		paragraphs = m.orElse(m.network(), "The evidence shows no server that the file would contact.")
 	case reportsection.Conclusion:
 		paragraphs = t.conclusion(m)
 	case reportsection.Detection:
@@ -80,11 +82,34 @@ func (t *turn) material() material {
 
 // functions leaves out the file's type, which the metadata gives, unless there is nothing else to tell.
 func (m material) functions() []prompting.Claim {
-	told := slices.DeleteFunc(slices.Clone(m.rest), func(c prompting.Claim) bool { return c.Topic == claim.Identity })
+	told := slices.DeleteFunc(slices.Clone(m.rest), func(c prompting.Claim) bool { return c.Topic == claim.Identity || m.hasSaid(c) })
 	if len(told) == 0 && len(m.steps) == 0 {
-		return m.rest
+		return slices.DeleteFunc(slices.Clone(m.rest), m.hasSaid)
 	}
 	return told
+}
+
+var quotation = lazy.Regexp(`"[^"]*"|` + "`[^`]*`")
+
+// wordsOf is a text without what it quotes, by which one sentence is known with other values in it.
+func wordsOf(text string) string {
+	text = strings.ReplaceAll(quotation().ReplaceAllString(text, ""), "Inside, in", "")
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }), " ")
+}
+
+// hasSaid reports whether the verdict's rationale has the claim's sentence.
+func (m material) hasSaid(c prompting.Claim) bool {
+	return strings.Contains(wordsOf(m.Rationale), wordsOf(c.Text))
+}
+
+// detailOf stands for a claim whose sentence the rationale has, and gives the values that the rationale lacks.
+func (m material) detailOf(c prompting.Claim) string {
+	values := slices.DeleteFunc(quotation().FindAllString(c.Text, -1), func(value string) bool { return strings.Contains(m.Rationale, value) })
+	text := m.techniqueOf(c).ID + " is among the verdict's reasons"
+	if len(values) > 0 {
+		text += "; see also " + strings.Join(values, ", ")
+	}
+	return text + "."
 }
 
 func (m material) publishes(value literal.Value) bool {
@@ -139,6 +164,9 @@ func (t *turn) flow(m material) []reportsection.Paragraph {
 	paragraphs := retold(steps)
 	for i, c := range steps {
 		name := m.techniqueOf(c).Name
+		if m.hasSaid(c) {
+			paragraphs[i].Text = m.detailOf(c)
+		}
 		paragraphs[i].Title = strings.TrimSpace(name[strings.LastIndex(name, ":")+1:])
 	}
 	if len(paragraphs) > 1 {
@@ -149,23 +177,45 @@ func (t *turn) flow(m material) []reportsection.Paragraph {
 
 func (m material) network() []reportsection.Paragraph {
 	var paragraphs []reportsection.Paragraph
-	for _, indicator := range m.Indicators {
-		if literal.Of(indicator.Indicator).IsNetwork() && len(paragraphs) < mostValues {
-			how := "was read from the file, and no contact with it was observed"
-			if indicator.Observed {
-				how = "appears in the recorded activity"
+	for _, basis := range []struct {
+		ioc.Basis
+		sentence string
+	}{
+		{ioc.Observed, "The recorded activity shows contact with {values}."},
+		{ioc.UsedByCode, "The code would contact {values}, though no contact was observed."},
+		{ioc.Configuration, "Its configuration names {values}, and nothing was seen to go there."},
+		{ioc.Held, "It holds {values}, with no use by code shown."},
+	} {
+		paragraph := reportsection.Paragraph{Observed: basis.Basis == ioc.Observed}
+		var values []string
+		for _, indicator := range m.Indicators {
+			isOfMail := indicator.ServesAs == ioc.Sender || indicator.ServesAs == ioc.SenderRelay
+			if indicator.Basis != basis.Basis || ioc.Host(indicator.Indicator) == "" || isOfMail {
+				continue
 			}
-			paragraphs = append(paragraphs, reportsection.Paragraph{Text: fmt.Sprintf("The address %s %s.", quote(indicator.Value), how), Evidence: indicator.Evidence, Observed: indicator.Observed})
+			if values = append(values, indicator.Value); len(values) <= mostValues {
+				paragraph.Evidence = distinct.Append(paragraph.Evidence, indicator.Evidence...)
+			}
+		}
+		paragraph.Text = withValues(basis.sentence, values[:min(len(values), mostValues)])
+		if len(values) > mostValues {
+			paragraph.Text = strings.TrimSuffix(paragraph.Text, ".") + "; the table of indicators has the rest."
+		}
+		if len(values) > 0 {
+			paragraphs = append(paragraphs, paragraph)
 		}
 	}
-	// A static claim whose addresses the steps have told is not told again.
+	// A static claim whose addresses these or the steps have told is not told again.
 	var steps []string
+	for _, paragraph := range paragraphs {
+		steps = append(steps, paragraph.Text)
+	}
 	for _, c := range m.steps {
 		steps = append(steps, c.Text)
 	}
 	told := literal.NewText(steps...)
 	return append(paragraphs, retold(slices.DeleteFunc(slices.Clone(m.traffic), func(c prompting.Claim) bool {
-		return !c.IsObserved() && !slices.ContainsFunc(literal.In(c.Text), func(value literal.Value) bool { return value.IsNetwork() && !told.Holds(value) })
+		return m.hasSaid(c) || !c.IsObserved() && !slices.ContainsFunc(literal.In(c.Text), func(value literal.Value) bool { return value.IsNetwork() && !told.Holds(value) })
 	}))...)
 }
 
@@ -174,7 +224,7 @@ func (t *turn) summary(m material) []reportsection.Paragraph {
 	if m.Category != "" && m.Category != "unclassified" {
 		text += " (" + m.Category + ")"
 	}
-	return []reportsection.Paragraph{m.say(fmt.Sprintf("%s. %s %s", text, m.Rationale, t.basis()))}
+	return []reportsection.Paragraph{m.say(text + ". " + t.basis())}
 }
 
 func (t *turn) basis() string {

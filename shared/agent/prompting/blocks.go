@@ -6,6 +6,7 @@ import (
 	"tribunal/shared/answer/objection"
 	"tribunal/shared/answer/reportsection"
 	"tribunal/shared/answer/verdict"
+	"tribunal/shared/evidence/sightings"
 	"tribunal/shared/sample"
 )
 
@@ -29,6 +30,8 @@ const (
 	DebateBlock    Name[Debate]     = "debate"
 	// GapsBlock holds the run's gaps, those of failed agents among them, for the judge.
 	GapsBlock Name[[]Gap] = "gaps"
+	// SightingsBlock holds every value with its role and basis, for the offline judge. A model reads them in the pack.
+	SightingsBlock Name[sightings.Table] = "sightings"
 	// VerdictBlock, ClaimsBlock and SectionsBlock are the reporter's.
 	VerdictBlock  Name[verdict.Published]       = "verdict"
 	ClaimsBlock   Name[[]Claim]                 = "claims"

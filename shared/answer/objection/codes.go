@@ -93,6 +93,12 @@ const (
 	IndicatorNotInEvidence Code = "stix.indicator_not_in_evidence"
 	// The indicator is private or well-known infrastructure. If that stands, it is not published.
 	IndicatorInfrastructure Code = "stix.infrastructure_indicator"
+	// The evidence shows the indicator to be the recipient's, a vendor's, an impersonated party's or a decoy. If that stands, it is not published.
+	IndicatorOfBystander Code = "stix.bystander_indicator"
+	// What the indicator serves as is none of the roles. If that stands, it is published with the role that the evidence gives.
+	IndicatorRole Code = "stix.unknown_role"
+	// The judge supersedes a claim that is not in force, or by one that is not. If that stands, the claim stays in force.
+	BadSupersession Code = "verdict.bad_supersession"
 	// The indicator does not have the form of its type, so no valid pattern can hold it.
 	IndicatorMalformed Code = "stix.malformed_indicator"
 	// A Benign verdict names a family or indicators, which only a malware object could carry.

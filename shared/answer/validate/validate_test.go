@@ -207,6 +207,8 @@ func TestVerdict(t *testing.T) {
 	}{
 		{"", false, benign},
 		{"", false, func(s *verdict.Stated) { s.Family = "unknown" }},
+		{objection.IndicatorRole, false, func(s *verdict.Stated) { s.Indicators[0].ServesAs = "villain" }},
+		{objection.BadSupersession, false, func(s *verdict.Stated) { s.Superseded = []verdict.Superseded{{Claim: "static-1", By: "static-1"}} }},
 		{objection.UnknownVerdict, false, func(s *verdict.Stated) { s.Verdict = "Bad" }},
 		{objection.VerdictConfidence, false, func(s *verdict.Stated) { s.Confidence = new(1.5) }},
 		{objection.VerdictSeverity, false, func(s *verdict.Stated) { s.Severity = "dire" }},

@@ -31,13 +31,15 @@ func (c *Checker) Verdict(stated verdict.Stated, claims []claim.Claim, gaps []co
 	gaps, badAnswers := c.answered(stated.GapsRead, gaps)
 	open := coverage.Open(gaps)
 	published.OnlyGaps = stated.OnlyGaps && fitsOnlyGaps(name, stated, open)
+	badReplacements := supersede(stated, claims, &published)
 	findings := slices.Concat(
 		verdictParts(name, stated),
 		badAnswers,
 		overGaps(name, stated, open),
 		c.verdictCitations(stated),
 		c.family(name, stated, &published),
-		c.techniques(stated, claims, &published),
+		badReplacements,
+		c.techniques(stated, published.Standing(claims), &published),
 		c.indicators(name, stated, &published),
 	)
 	return published.Over(gaps), append(findings, c.advice(published)...)
@@ -101,6 +103,22 @@ func (c *Checker) verdictCitations(stated verdict.Stated) []objection.Finding {
 	}
 	for _, message := range c.unfounded(stated.Rationale, stated.Evidence) {
 		findings = append(findings, objection.VerdictValue.About("rationale", "%s", message))
+	}
+	return findings
+}
+
+// supersede publishes each replacement of one claim in force by another that stays so.
+func supersede(stated verdict.Stated, claims []claim.Claim, published *verdict.Published) (findings []objection.Finding) {
+	for _, s := range stated.Superseded {
+		_, wasInForce := claim.Find(claims, s.Claim)
+		successor, isInForce := claim.Find(claims, s.By)
+		isReplacedToo := slices.ContainsFunc(stated.Superseded, func(other verdict.Superseded) bool { return other.Claim == s.By })
+		if wasInForce && isInForce && !successor.RuledAgainst() && !isReplacedToo {
+			published.Superseded = append(published.Superseded, s)
+			continue
+		}
+		findings = append(findings, objection.BadSupersession.About("superseded",
+			"%s cannot be superseded by %s. Name a claim in force, and another that stays in force.", quote(s.Claim), quote(s.By)))
 	}
 	return findings
 }

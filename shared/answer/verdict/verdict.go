@@ -2,9 +2,11 @@
 package verdict
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"tribunal/shared/answer/claim"
 	"tribunal/shared/answer/objection"
 	"tribunal/shared/coverage"
 	"tribunal/shared/ioc"
@@ -55,6 +57,7 @@ type Stated struct {
 
 	Techniques []StatedTechnique `json:"techniques,omitempty"`
 	Indicators []StatedIndicator `json:"indicators,omitempty" jsonschema:"Values worth blocking or hunting for. None if Benign"`
+	Superseded []Superseded      `json:"superseded,omitempty" jsonschema:"Claims that a later, better founded claim replaces"`
 }
 
 // NamesFamily reports whether the judge attributed the sample. Words such as "unknown" are no attribution.
@@ -68,6 +71,12 @@ type GapAnswer struct {
 	Evidence []string `json:"evidence"`
 }
 
+// Superseded takes a claim out of force in favour of another.
+type Superseded struct {
+	Claim string `json:"claim"`
+	By    string `json:"by"`
+}
+
 // StatedTechnique is a technique with the claims behind it.
 type StatedTechnique struct {
 	ID     string   `json:"id"`
@@ -78,6 +87,7 @@ type StatedTechnique struct {
 type StatedIndicator struct {
 	ioc.Indicator
 	Role     string   `json:"role,omitempty" jsonschema:"A few words, such as payload host"`
+	ServesAs ioc.Role `json:"serves_as,omitempty" jsonschema:"download_source, command_server, server, link, contact, sender, sender_relay or marker"`
 	Evidence []string `json:"evidence"`
 }
 
@@ -113,11 +123,12 @@ type Published struct {
 
 	Family *Family `json:"family"`
 	// DroppedFamily is a family that the judge named and that failed its check.
-	DroppedFamily     *Dropped    `json:"dropped_family,omitempty"`
-	Techniques        []Technique `json:"techniques"`
-	DroppedTechniques []Dropped   `json:"dropped_techniques"`
-	Indicators        []Indicator `json:"indicators"`
-	DroppedIndicators []Dropped   `json:"dropped_indicators"`
+	DroppedFamily     *Dropped     `json:"dropped_family,omitempty"`
+	Techniques        []Technique  `json:"techniques"`
+	DroppedTechniques []Dropped    `json:"dropped_techniques"`
+	Indicators        []Indicator  `json:"indicators"`
+	DroppedIndicators []Dropped    `json:"dropped_indicators"`
+	Superseded        []Superseded `json:"superseded,omitempty"`
 
 	// Model is the judge's.
 	Model string `json:"model,omitempty"`
@@ -175,8 +186,23 @@ type Technique struct {
 // Indicator is a published indicator, in its plain form.
 type Indicator struct {
 	StatedIndicator
-	// Observed is true when an entry from a sandbox report or a capture holds it.
+	// Observed is true when a sandbox report or a capture shows it in use.
 	Observed bool `json:"observed"`
+	// Basis is the strongest that its entries bear out. It is absent from a verdict of format 1.
+	Basis ioc.Basis `json:"basis,omitempty"`
+}
+
+// RoleWords is the judge's own words for the role, or else the usual ones.
+func (i Indicator) RoleWords() string { return cmp.Or(i.Role, i.ServesAs.Words()) }
+
+// Standing returns the claims that the judge has not superseded.
+func (p Published) Standing(claims []claim.Claim) []claim.Claim {
+	return slices.DeleteFunc(slices.Clone(claims), func(c claim.Claim) bool { return p.Supersedes(c.ID) })
+}
+
+// Supersedes reports whether the judge took a claim out of force.
+func (p Published) Supersedes(id string) bool {
+	return slices.ContainsFunc(p.Superseded, func(s Superseded) bool { return s.Claim == id })
 }
 
 // Dropped is a technique, an indicator or a family that the judge stated and that is not published.

@@ -46,9 +46,12 @@ func (s *step) useNetwork() {
 	}
 }
 
-// address returns the first argument that is a URL.
+// address returns the first argument that is a URL, but for a proxy's or a referrer's.
 func (c call) address() string {
-	for _, arg := range c.args {
+	for i, arg := range c.args {
+		if i > 0 && isOneOf(c.args[i-1].text, "-x --proxy -proxy -Proxy -e --referer") {
+			continue
+		}
 		if scheme, _, isURL := strings.Cut(arg.text, "://"); isURL && !strings.ContainsAny(scheme, " =") {
 			return arg.text
 		}

@@ -59,7 +59,7 @@ const (
 	arm64
 )
 
-// GoSeams finds the places that a Go program's code and data point at. Any other file has none.
+// GoSeams finds the places that the code and data of a Go or Rust program point at. Any other file has none.
 func GoSeams(r io.ReaderAt, size int64, fileType string) Seams {
 	f := &seamFinder{}
 	f.layOut(r, size, fileType)
@@ -67,7 +67,7 @@ func GoSeams(r io.ReaderAt, size int64, fileType string) Seams {
 	isGo := slices.ContainsFunc(f.regions, func(g region) bool {
 		return !g.code && bytes.Contains(g.Bytes(r, 64<<10), []byte("\xff Go buildinf:"))
 	})
-	if !isGo || f.processor == otherProcessor {
+	if f.processor == otherProcessor || !isGo && !f.isRust(r) {
 		return nil
 	}
 	const lookAhead = 16
@@ -85,6 +85,18 @@ func GoSeams(r io.ReaderAt, size int64, fileType string) Seams {
 	}
 	slices.Sort(f.seams)
 	return slices.Compact(f.seams)
+}
+
+// isRust looks for the paths that Rust's standard library leaves in its messages. Rust packs its strings as Go does.
+func (f *seamFinder) isRust(r io.ReaderAt) bool {
+	const searched = 512 << 10
+	return slices.ContainsFunc(f.regions, func(g region) bool {
+		if g.code {
+			return false
+		}
+		data := g.Bytes(r, searched)
+		return bytes.Contains(data, []byte("/rustc/")) && bytes.Contains(data, []byte("on a `None` value"))
+	})
 }
 
 type seamFinder struct {
@@ -169,6 +181,11 @@ func (f *seamFinder) readHeaders(data []byte) {
 		width, mask = 4, 1<<32-1
 	}
 	for at := 0; at+width+8 <= len(data); at += width {
+		// A relocation that is relative to the image holds the pointer in its place.
+		const relativeX86, relativeARM = 8, 1027
+		if kind := binary.LittleEndian.Uint64(data[at:]); width == 8 && (kind == relativeX86 || kind == relativeARM) {
+			f.add(binary.LittleEndian.Uint64(data[at+width:]))
+		}
 		if length := binary.LittleEndian.Uint64(data[at+width:]) & mask; length-1 < maxHeaderLength {
 			if pointer := binary.LittleEndian.Uint64(data[at:]) & mask; f.add(pointer) {
 				f.add(pointer + length)

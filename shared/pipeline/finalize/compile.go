@@ -42,7 +42,7 @@ func Compile(ctx context.Context, w *workspace.Workspace) (finished.Run, error) 
 	}
 	d := finished.Run{
 		Verdict: published, Claims: claimsOf(c), Debate: debateOf(c), Sections: c.Narrative(published),
-		Evidence: checker.Evidence, Observers: checker.Observers, Attack: checker.Attack,
+		Evidence: checker.Evidence, Observers: checker.Observers, Attack: checker.Attack, OrdinaryFiles: ordinaryFiles(w.Home),
 		OpenSample: func() (io.ReadSeekCloser, error) {
 			path, err := w.LocalPath(ctx, w.Run.Sample)
 			if err != nil {
@@ -75,7 +75,7 @@ func label(c filings.Case, published verdict.Published) string {
 }
 
 func claimsOf(c filings.Case) finished.Claims {
-	claims := finished.Claims{Version: finished.FormatVersion, InForce: c.InForce(), Filings: []finished.Filing{}}
+	claims := finished.Claims{Version: finished.FormatVersion, InForce: c.Verdict().Standing(c.InForce()), Filings: []finished.Filing{}}
 	for _, result := range c.Results {
 		standing, _ := c.Standing(result.Agent)
 		for i, filing := range result.Filings {

@@ -71,7 +71,7 @@ func render(ctx context.Context, w *workspace.Workspace, d finished.Run) (map[st
 	for _, problem := range problems {
 		d.Summary.Validation.Leave(finished.Raised{Speaker: model.Speaker{Stage: "seal", Agent: ledger.Pipeline}, Finding: problem})
 	}
-	pages, err := report.Files(d)
+	pages, err := report.Files(d, export.DraftsAmong(files))
 	if err != nil {
 		return nil, fmt.Errorf("writing the report: %w", err)
 	}

@@ -9,6 +9,7 @@ import (
 	"tribunal/shared/answer/validate"
 	"tribunal/shared/answer/verdict"
 	"tribunal/shared/coverage"
+	"tribunal/shared/evidence/sightings"
 	"tribunal/shared/pipeline/step"
 	"tribunal/shared/pipeline/workspace"
 	"tribunal/shared/run/team"
@@ -30,7 +31,11 @@ func Judge(ctx context.Context, w workspace.Room, in step.Input) error {
 			if err != nil {
 				return agent.Prompt{}, err
 			}
-			return s.prompt(ctx, room, "verdict", s.positions(room), debateSoFar(s.c.Debate()), gaps)
+			seen, err := s.sightings(ctx, room)
+			if err != nil {
+				return agent.Prompt{}, err
+			}
+			return s.prompt(ctx, room, "verdict", s.positions(room), debateSoFar(s.c.Debate()), gaps, seen)
 		},
 		review: func(checker *validate.Checker, answers []verdict.Stated, _ agent.Outcome, result *filings.Result) agent.Review {
 			result.Verdict = new(verdict.None("the judge's verdict could not be checked"))
@@ -40,6 +45,15 @@ func Judge(ctx context.Context, w workspace.Room, in step.Input) error {
 		},
 	})
 	return err
+}
+
+// sightings gives a judge with unbounded room all the values, also those that the pack's facts leave out.
+func (s *session) sightings(ctx context.Context, room int) (string, error) {
+	if room > 0 {
+		return "", nil
+	}
+	evidence, err := s.Ledger.Evidence(ctx)
+	return prompting.SightingsBlock.Block(sightings.Gather(evidence)), err
 }
 
 // openGaps shows the judge what rules out Benign. The case, which all agents share, lacks the agents' own failures.

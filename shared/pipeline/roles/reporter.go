@@ -58,7 +58,7 @@ func (s *session) sectionPrompt(ctx context.Context, room int, key string, other
 	for _, position := range prompting.PositionsWithin(s.c.Positions(), room/2) {
 		claims = append(claims, position.Claims...)
 	}
-	claims = slices.DeleteFunc(claims, func(c prompting.Claim) bool { return c.RuledAgainst() })
+	claims = slices.DeleteFunc(claims, func(c prompting.Claim) bool { return c.RuledAgainst() || s.c.Verdict().Supersedes(c.ID) })
 	published := s.c.Verdict()
 	published.Model = ""
 	// The case has the gaps already. The verdict adds only which of them were answered.

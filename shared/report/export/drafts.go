@@ -16,6 +16,7 @@ import (
 const (
 	YARADraft     = "detections/draft.yar"
 	SuricataDraft = "detections/draft.rules"
+	MutexDraft    = "detections/draft-mutex.sql"
 	SigmaDrafts   = "detections/draft-"
 )
 
@@ -34,20 +35,25 @@ type draft[Body any] struct {
 	Body                                              Body
 }
 
-// Drafts returns the rules that the published indicators allow, by name.
+// Drafts returns the rules that the published indicators and the recovered code allow, by name.
 func Drafts(d finished.Run) (map[string][]byte, error) {
 	files := map[string][]byte{}
-	matching, err := stringsInSample(d)
+	rule, err := yaraDraft(d)
 	if err != nil {
 		return nil, fmt.Errorf("trying the YARA draft on the sample: %w", err)
 	}
-	if len(matching) > 0 {
-		if files[YARADraft], err = render(d, "yara.tmpl", matching); err != nil {
+	if rule.Condition != "" {
+		if files[YARADraft], err = render(d, "yara.tmpl", rule); err != nil {
 			return nil, err
 		}
 	}
 	for _, rule := range sigmaRules(d) {
-		if files[SigmaDrafts+rule.Category+".yml"], err = render(d, "sigma.tmpl", rule); err != nil {
+		if files[SigmaDrafts+rule.Name+".yml"], err = render(d, "sigma.tmpl", rule); err != nil {
+			return nil, err
+		}
+	}
+	if names := mutexNames(d); len(names) > 0 {
+		if files[MutexDraft], err = render(d, "mutex.tmpl", names); err != nil {
 			return nil, err
 		}
 	}

@@ -2,6 +2,10 @@
 package export
 
 import (
+	"maps"
+	"slices"
+	"strings"
+
 	"tribunal/shared/answer/objection"
 	"tribunal/shared/report/finished"
 	"tribunal/shared/report/stix"
@@ -28,4 +32,9 @@ func Files(d finished.Run) (map[string][]byte, []objection.Finding, error) {
 		return nil, nil, err
 	}
 	return files, stix.Check(bundle), nil
+}
+
+// DraftsAmong names the drafts in what Files returned.
+func DraftsAmong(files map[string][]byte) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool { return !strings.HasPrefix(name, "detections/") })
 }

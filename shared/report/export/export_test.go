@@ -105,10 +105,10 @@ func TestYARADraftIsKeptOnlyIfItMatches(t *testing.T) {
 func TestDraftsEscapeAndGeneralise(t *testing.T) {
 	files := filesOf(t, finishedtest.Hostile(t, "http://trap.example.com/x").Run)
 	for name, want := range map[string]string{
-		SigmaDrafts + "file_event.yml":     `TargetFilename|endswith: "\\\\a\\*b'"`,
-		SigmaDrafts + "registry_event.yml": `TargetObject|contains: "\\\\test"`,
-		SuricataDraft:                      `content:"/a?b=|22||3B||7C|'"; startswith;`,
-		YARADraft:                          `"C:\\Temp\\drop\\" ascii wide nocase`,
+		SigmaDrafts + "file_event-hunting.yml": `TargetFilename|endswith: "\\\\a\\*b'"`,
+		SigmaDrafts + "registry_event.yml":     `TargetObject|contains: "\\\\test"`,
+		SuricataDraft:                          `content:"/a?b=|22||3B||7C|'"; startswith;`,
+		YARADraft:                              `"C:\\Temp\\drop\\" ascii wide nocase`,
 	} {
 		if !bytes.Contains(files[name], []byte(want)) {
 			t.Errorf("%s lacks %s:\n%s", name, want, files[name])
@@ -132,5 +132,34 @@ func TestLayersUnfoldParentsAndKeepDomainsApart(t *testing.T) {
 	if !slices.Contains(enterprise.Techniques, cell{ID: "T1059", Enabled: true, Unfolded: true}) || len(enterprise.Techniques) != 5 ||
 		mobile.Domain != "mobile-attack" || len(mobile.Techniques) != 1 {
 		t.Errorf("%+v\n%+v", enterprise, mobile)
+	}
+}
+
+func TestYARADraftDropsWhatOrdinaryFilesHold(t *testing.T) {
+	moved := strings.Replace(finishedtest.DecoderLoop, "\x01\x02", "\x09\x09", 1)
+	for want, stock := range map[string][]string{
+		"1 of ($blob*) or 3 of ($hash*) or (any of ($decoder*) and any of ($blob*, $hash*))": {"nothing alike", finishedtest.DecoderLoop[:20]},
+		"1 of ($blob*) or 3 of ($hash*)": {moved},
+		"all of ($decoder*)":             {finishedtest.EncodedHost, finishedtest.APIHashes[:4]},
+		"":                               {finishedtest.EncodedHost + moved + finishedtest.APIHashes},
+	} {
+		b := finishedtest.Implant(t)
+		b.OrdinaryFiles = slices.Values(stock)
+		if rule, err := yaraDraft(b.Run); err != nil || rule.Condition != want || rule.Stock != len(stock) {
+			t.Errorf("got %+v, %v; want %s", rule, err, want)
+		}
+	}
+}
+
+func TestDraftsOfValuesThatAreNoAddresses(t *testing.T) {
+	files := filesOf(t, finishedtest.Implant(t).Run)
+	for name, want := range map[string]string{
+		SigmaDrafts + "file_event-hunting.yml": "level: low", SigmaDrafts + "proxy-hunting.yml": `c-uri|contains: "/gate/v2"`,
+		SigmaDrafts + "proxy.yml": "c-useragent", MutexDraft: "IN ('it''s-mine')", SuricataDraft: "203.0.113.7 [4444]",
+		"iocs.csv": "used by code", "stix.json": "[network-traffic:dst_port = 4444]",
+	} {
+		if !bytes.Contains(files[name], []byte(want)) {
+			t.Errorf("%s lacks %s:\n%s", name, want, files[name])
+		}
 	}
 }

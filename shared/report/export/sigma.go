@@ -12,27 +12,29 @@ import (
 
 // sigmaRule holds the tests of one log source. Any of them raises it.
 type sigmaRule struct {
-	ID, Category, Product, Level, Marking string
-	Tests                                 []sigmaTest
+	ID, Name, Category, Product, Level, Marking string
+	Tests                                       []sigmaTest
 }
 
 type sigmaTest struct{ Field, Value string }
 
 func sigmaRules(d finished.Run) []sigmaRule {
-	level := "medium"
-	if d.Verdict.Name() == verdict.Malware {
-		level = "high"
-	}
 	var rules []sigmaRule
 	for _, indicator := range d.Verdict.Indicators {
 		category, product, test := sigmaTestOf(indicator.Indicator)
 		if category == "" {
 			continue
 		}
-		i := slices.IndexFunc(rules, func(rule sigmaRule) bool { return rule.Category == category })
+		name, level := category, "medium"
+		if isWeakAlone(indicator.Indicator) {
+			name, level = category+"-hunting", "low"
+		} else if d.Verdict.Name() == verdict.Malware {
+			level = "high"
+		}
+		i := slices.IndexFunc(rules, func(rule sigmaRule) bool { return rule.Name == name })
 		if i < 0 {
 			i, rules = len(rules), append(rules, sigmaRule{
-				ID: stix.UUID("sigma", d.Summary.RunID, category), Category: category, Product: product, Level: level,
+				ID: stix.UUID("sigma", d.Summary.RunID, name), Name: name, Category: category, Product: product, Level: level,
 				Marking: strings.NewReplacer(":", ".", "+", "-").Replace(strings.ToLower(d.Marking())),
 			})
 		}
@@ -46,7 +48,13 @@ func sigmaRules(d finished.Run) []sigmaRule {
 	return rules
 }
 
-// sigmaTestOf returns no category for a mutex or a mail address, which no common log source records.
+// isWeakAlone reports a value that harmless activity may well have too: a file's name with no folder, or a path on any host.
+func isWeakAlone(indicator ioc.Indicator) bool {
+	isBareName := indicator.Type == ioc.FilePath && !strings.ContainsAny(strings.TrimLeft(pathOnAnyMachine(indicator.Value), `\/.`), `\/`)
+	return isBareName || indicator.Type == ioc.URIPath
+}
+
+// sigmaTestOf returns no category for what no common log source records, nor for a port, which alone says too little.
 func sigmaTestOf(indicator ioc.Indicator) (category, product string, test sigmaTest) {
 	value := indicator.Value
 	switch indicator.Type {
@@ -58,6 +66,10 @@ func sigmaTestOf(indicator ioc.Indicator) (category, product string, test sigmaT
 			rest = value
 		}
 		return "proxy", "", sigmaTest{"c-uri|contains", rest}
+	case ioc.URIPath:
+		return "proxy", "", sigmaTest{"c-uri|contains", value}
+	case ioc.UserAgent:
+		return "proxy", "", sigmaTest{"c-useragent", value}
 	case ioc.IPv4, ioc.IPv6:
 		return "firewall", "", sigmaTest{"dst_ip", value}
 	case ioc.MD5, ioc.SHA1, ioc.SHA256:

@@ -3,7 +3,9 @@ package finished
 import (
 	"slices"
 
+	"tribunal/shared/answer/verdict"
 	"tribunal/shared/evidence/ledger"
+	"tribunal/shared/ioc"
 	"tribunal/shared/tools"
 )
 
@@ -11,6 +13,9 @@ import (
 const (
 	Observed     = "observed"
 	ReadFromFile = "read from the file"
+	// UsedByCode and InConfiguration say more of an indicator that was not observed.
+	UsedByCode      = "used by code"
+	InConfiguration = "in configuration"
 	// Inferred is not marked as observed, and cites no entry that read the file.
 	Inferred = "inferred"
 	// Unconfirmed is marked as observed, and cites no entry from a sandbox report or a capture.
@@ -22,6 +27,18 @@ var lookUps = []string{"attack_lookup", tools.FileReport}
 
 // Observes reports whether an entry is from a sandbox report or a capture.
 func (d Run) Observes(entry ledger.Entry) bool { return slices.Contains(d.Observers, entry.Tool) }
+
+// BasisOf says how an indicator is known.
+func (d Run) BasisOf(indicator verdict.Indicator) string {
+	switch indicator.Basis {
+	case ioc.UsedByCode:
+		return UsedByCode
+	case ioc.Configuration:
+		return InConfiguration
+	default:
+		return d.Basis(indicator.Observed, indicator.Evidence)
+	}
+}
 
 // Basis says how a statement is known, and never more than the entries that it cites bear out.
 func (d Run) Basis(markedObserved bool, cited []string) string {

@@ -3,6 +3,7 @@ package finished
 
 import (
 	"io"
+	"iter"
 
 	"tribunal/shared/answer/claim"
 	"tribunal/shared/answer/debate"
@@ -31,6 +32,8 @@ type Run struct {
 	Attack    *attack.Table
 	// OpenSample opens the analysed file's bytes, which never enter a bundle.
 	OpenSample func() (io.ReadSeekCloser, error)
+	// OrdinaryFiles yields the content of each file that a draft rule must not match.
+	OrdinaryFiles iter.Seq[string]
 }
 
 // Claims is claims.json.

@@ -10,6 +10,8 @@ import (
 	"tribunal/shared/ioc"
 )
 
+const httpRequest = "network-traffic:extensions.'http-request-ext'."
+
 // Pattern returns the pattern that matches an indicator, or "" for a type that STIX cannot express.
 func Pattern(indicator ioc.Indicator) string {
 	value := indicator.Value
@@ -28,6 +30,16 @@ func Pattern(indicator ioc.Indicator) string {
 		return "[" + equals("file:hashes.'SHA-256'", value) + "]"
 	case ioc.Mutex:
 		return "[" + equals("mutex:name", value) + "]"
+	case ioc.UserAgent:
+		return "[" + equals(httpRequest+"request_header.'User-Agent'", value) + "]"
+	case ioc.URIPath:
+		return "[" + equals(httpRequest+"request_value", value) + "]"
+	case ioc.Port:
+		if ioc.Valid(indicator) == nil {
+			return "[network-traffic:dst_port = " + value + "]"
+		}
+	case ioc.Key:
+		return "[" + equals("artifact:decryption_key", value) + "]"
 	case ioc.RegistryKey:
 		return "[" + equals("windows-registry-key:key", FullHive(value)) + "]"
 	case ioc.FilePath:
@@ -86,7 +98,7 @@ var grammar = sync.OnceValue(func() *regexp.Regexp {
 	const (
 		literal    = `'(?:[^'\\]|\\['\\])+'`
 		step       = `(?:[A-Za-z_]\w*|` + literal + `)`
-		comparison = `[a-z][a-z0-9-]*:` + step + `(?:\.` + step + `)* (?:=|MATCHES) ` + literal
+		comparison = `[a-z][a-z0-9-]*:` + step + `(?:\.` + step + `)* (?:=|MATCHES) (?:\d+|` + literal + `)`
 	)
 	return regexp.MustCompile(`^\[` + comparison + `(?: AND ` + comparison + `)*\]$`)
 })

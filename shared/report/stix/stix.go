@@ -53,7 +53,7 @@ func Assemble(d finished.Run) Bundle {
 		a.relate(analysis, "analysis-of", subject, "")
 	}
 	for _, technique := range d.Verdict.Techniques {
-		a.relate(subject, uses, a.add(a.attackPattern(technique)), a.grounds(technique.Observed, technique.Evidence))
+		a.relate(subject, uses, a.add(a.attackPattern(technique)), a.grounds(a.Basis(technique.Observed, technique.Evidence), technique.Evidence))
 	}
 	for _, indicator := range d.Verdict.Indicators {
 		a.relate(a.add(a.indicator(indicator)), indicates, subject, "")
@@ -90,8 +90,8 @@ func (a *assembly) relate(source, relationship, target, description string) {
 }
 
 // grounds says how a technique or an indicator is known. Platforms render descriptions as Markdown.
-func (a *assembly) grounds(observed bool, evidence []string) string {
-	text := "Basis: " + a.Basis(observed, evidence) + ". Evidence: " + strings.Join(evidence, ", ") + "."
+func (a *assembly) grounds(basis string, evidence []string) string {
+	text := "Basis: " + basis + ". Evidence: " + strings.Join(evidence, ", ") + "."
 	if trails := a.Trails(evidence); len(trails) > 0 {
 		text += " From: " + strings.Join(trails, "; ") + "."
 	}
@@ -226,13 +226,14 @@ func (a *assembly) indicator(published verdict.Indicator) Object {
 	pattern := Pattern(published.Indicator)
 	object := a.own("indicator", pattern)
 	object.Name = printable.Line(ioc.Defang(published.Indicator))
-	object.Description = a.grounds(published.Observed, published.Evidence)
-	if published.Role != "" {
-		object.Description += " Role: " + escape.Markdown(published.Role)
+	object.Description = a.grounds(a.BasisOf(published), published.Evidence)
+	if role := published.RoleWords(); role != "" {
+		object.Description += " Role: " + escape.Markdown(role)
 	}
 	object.Pattern, object.PatternType, object.ValidFrom = pattern, "stix", object.Created
 	object.IndicatorTypes, object.Confidence = []string{"anomalous-activity"}, percent(a.Verdict.Confidence)
-	if a.Verdict.Name() == verdict.Malware {
+	// A port or a path is hostile only in company, and a platform may block what is called malicious.
+	if a.Verdict.Name() == verdict.Malware && published.Type != ioc.Port && published.Type != ioc.URIPath {
 		object.IndicatorTypes = []string{"malicious-activity"}
 	}
 	return object

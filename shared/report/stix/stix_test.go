@@ -24,7 +24,7 @@ func ofType(bundle Bundle, kind string) []*Object {
 
 func TestBundlesHoldTheVerdictAndNoMore(t *testing.T) {
 	results := map[string]string{
-		"malware": "malicious", "hostile": "malicious", "suspicious": "suspicious", "partly read": "suspicious", "benign": "benign", "none": "unknown", "withheld": "unknown",
+		"malware": "malicious", "hostile": "malicious", "implant": "malicious", "suspicious": "suspicious", "partly read": "suspicious", "benign": "benign", "none": "unknown", "withheld": "unknown",
 	}
 	for name, d := range finishedtest.All(t) {
 		bundle := Assemble(d)
@@ -94,7 +94,7 @@ func FuzzPatternsParse(f *testing.F) {
 	f.Add(`C:\a'\`)
 	f.Fuzz(func(t *testing.T, value string) {
 		for _, kind := range ioc.Types {
-			if pattern := Pattern(ioc.Indicator{Type: kind, Value: value}); value != "" && !grammar().MatchString(pattern) {
+			if pattern := Pattern(ioc.Indicator{Type: kind, Value: value}); value != "" && (kind != ioc.Port || pattern != "") && !grammar().MatchString(pattern) {
 				t.Fatal(pattern)
 			}
 		}

@@ -42,6 +42,7 @@ type RunQuery struct {
 	Family    string `query:"family" maxLength:"200"`
 	Technique string `query:"technique" maxLength:"20" doc:"An ATT&CK id, which also finds its sub-techniques."`
 	Indicator string `query:"indicator" maxLength:"4096" doc:"It may be defanged. A host also finds its URLs."`
+	Seen      string `query:"seen" maxLength:"4096" doc:"An address, sender, import hash, signer or inner file's name that the evidence holds, published or not."`
 	CaseID    string `query:"case_id" maxLength:"1024"`
 	Since     string `query:"since" maxLength:"40" doc:"An age such as 30d or 12h, a date, or an RFC 3339 time."`
 	Until     string `query:"until" maxLength:"40" doc:"As since. A date is its first instant in UTC, so that day is left out."`

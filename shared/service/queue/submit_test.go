@@ -159,6 +159,7 @@ func TestListFiltersAndPages(t *testing.T) {
 		{search.Filter{Hash: fmt.Sprintf("%X", md5.Sum([]byte("note 5")))}, []int{5}},
 		{search.Filter{Family: "example", Technique: "t1059"}, []int{3}},
 		{search.Filter{Indicator: "hxxp://bad[.]example[.]com/a"}, []int{3}},
+		{search.Filter{Seen: "BAD[.]example.com"}, []int{3}},
 		{search.Filter{Indicator: "bad.example.com", Case: "case-0"}, nil},
 		{search.Filter{Since: r.Run(ids[2]).Created, Until: r.Run(ids[4]).Created}, []int{4, 3, 2}},
 	} {

@@ -1,4 +1,4 @@
-// Package search finds runs by hash, indicator, family, technique, case and verdict.
+// Package search finds runs by hash, indicator, value seen, family, technique, case and verdict.
 package search
 
 import (
@@ -34,6 +34,7 @@ const (
 	byTechnique = "technique"
 	byCase      = "case"
 	byVerdict   = "verdict"
+	bySeen      = "seen"
 )
 
 const (
@@ -102,6 +103,11 @@ func (x *Index) Add(ctx context.Context, r run.Run, entries []ledger.Entry, memb
 	for _, digest := range members.Digests() {
 		found = append(found, term(byHash, digest))
 	}
+	seen, err := x.seenTerms(ctx, r.ID, entries, members)
+	if err != nil {
+		return err
+	}
+	found = append(found, seen...)
 	if err := x.addHeld(ctx, r, members.Held); err != nil {
 		return err
 	}
@@ -131,9 +137,9 @@ func outcomeTerms(o run.Outcome) []string {
 		found = append(found, term(byTechnique, technique), term(byTechnique, parent))
 	}
 	for _, indicator := range o.Indicators {
-		found = append(found, term(byIndicator, indicator.Value))
+		found = append(found, term(byIndicator, indicator.Value), term(bySeen, indicator.Value))
 		if host := ioc.Host(indicator); host != "" {
-			found = append(found, term(byIndicator, host))
+			found = append(found, term(byIndicator, host), term(bySeen, host))
 		}
 	}
 	return found

@@ -47,7 +47,9 @@ type Filter struct {
 	Technique string
 	// Indicator may be defanged. A host also finds its URLs.
 	Indicator string
-	Case      string
+	// Seen is an address, sender, import hash, signer or inner file's name that the evidence holds, published or not.
+	Seen string
+	Case string
 	// Since and Until bound when the run was created.
 	Since, Until time.Time
 
@@ -158,6 +160,7 @@ func (f Filter) terms() []string {
 	}
 	add(byHash, f.Hash)
 	add(byIndicator, ioc.Refang(f.Indicator))
+	add(bySeen, ioc.Refang(f.Seen))
 	add(byCase, f.Case)
 	add(byFamily, f.Family)
 	add(byTechnique, f.Technique)

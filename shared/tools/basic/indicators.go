@@ -38,6 +38,9 @@ type usage struct{ values, bytes int }
 func (l *indicatorList) add(content string, where locator) {
 	for _, sighting := range ioc.Find(content) {
 		at, seen := l.index[sighting.Indicator]
+		if seen && sighting.Role == "" {
+			l.found[at].Role = ""
+		}
 		if seen && (sighting.Noise != "" || l.found[at].Noise == "") || !l.takeRoom(sighting) {
 			continue
 		}

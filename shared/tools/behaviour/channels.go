@@ -50,7 +50,7 @@ var (
 
 func channelsTool() tools.Tool {
 	return reportTool(tools.Spec{
-		Name: "sandbox_channels", Version: "2",
+		Name: "sandbox_channels", Version: "3",
 		Description: "Mutexes, named pipes, registry changes, services and scheduled tasks from the sandbox run.",
 	}, readChannels)
 }

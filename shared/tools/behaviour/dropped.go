@@ -32,7 +32,7 @@ type DroppedFiles struct {
 
 func droppedTool() tools.Tool {
 	return reportTool(tools.Spec{
-		Name: "sandbox_dropped_files", Version: "2",
+		Name: "sandbox_dropped_files", Version: "3",
 		Description: "Files written or deleted in the sandbox, and payloads dumped from memory, with hashes where known.",
 	}, readDropped)
 }

@@ -32,9 +32,18 @@ func (f *findings) trait(id, where string, values ...string) {
 	f.ObserveUpTo(maxTraitValues, id, where, maxTraitBytes, values...)
 }
 
-// indicator adds a well-formed indicator once. Noise has a smaller allowance, so that it crowds nothing out.
+// indicator adds what was observed.
 func (f *findings) indicator(kind, value, where, noise string) {
-	found := ioc.Indicator{Type: kind, Value: value}
+	seen := ioc.Sighting{Indicator: ioc.Indicator{Type: kind, Value: value}, Where: where, Noise: noise, Basis: ioc.Observed}
+	if ioc.Host(seen.Indicator) != "" && noise == "" {
+		seen.Role = ioc.Server
+	}
+	f.sight(seen)
+}
+
+// sight adds a well-formed indicator once. Noise has a smaller allowance, so that it crowds nothing out.
+func (f *findings) sight(seen ioc.Sighting) {
+	found, noise := seen.Indicator, seen.Noise
 	alike := 0
 	for _, known := range f.Indicators {
 		if known.Indicator == found {
@@ -49,8 +58,8 @@ func (f *findings) indicator(kind, value, where, noise string) {
 	case alike >= maxIndicators && !slices.Contains(f.Anomalies, crowded):
 		f.Anomalies = append(f.Anomalies, crowded)
 	case alike >= maxIndicators, noise != "" && alike >= maxNoise:
-	case len(value) <= maxCellBytes && ioc.Valid(found) == nil:
-		f.Indicators = append(f.Indicators, ioc.Sighting{Indicator: found, Where: where, Noise: noise})
+	case len(found.Value) <= maxCellBytes && ioc.Valid(found) == nil:
+		f.Indicators = append(f.Indicators, seen)
 	}
 }
 

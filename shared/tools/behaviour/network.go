@@ -22,7 +22,7 @@ type Network struct {
 
 func networkTool() tools.Tool {
 	return reportTool(tools.Spec{
-		Name: "sandbox_network", Version: "2",
+		Name: "sandbox_network", Version: "3",
 		Description: "DNS look-ups, HTTP requests and connections in the sandbox report. Certificate checks and the system's own are marked as noise.",
 	}, readNetwork)
 }

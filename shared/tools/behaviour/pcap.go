@@ -52,7 +52,7 @@ func capture(file *tools.File) (*pcap.Capture, error) {
 
 func pcapTool() tools.Tool {
 	return tools.New(tools.Spec{
-		Name: "pcap_summary", Version: "2", Needs: []tools.Source{tools.Pcap},
+		Name: "pcap_summary", Version: "3", Needs: []tools.Source{tools.Pcap},
 		Description: "The capture's DNS, HTTP, connections, TLS names and fingerprints, and beacon intervals. It does not say which process sent what.",
 	}, summarise)
 }

@@ -23,7 +23,7 @@ type Processes struct {
 
 func processesTool() tools.Tool {
 	return reportTool(tools.Spec{
-		Name: "sandbox_processes", Version: "2",
+		Name: "sandbox_processes", Version: "3",
 		Description: "The sandbox run's processes and command lines, each marked as the sample's, the harness's or the system's.",
 	}, readProcesses)
 }

@@ -32,7 +32,7 @@ type Signatures struct {
 
 func signaturesTool() tools.Tool {
 	return reportTool(tools.Spec{
-		Name: "sandbox_signatures", Version: "2",
+		Name: "sandbox_signatures", Version: "3",
 		Description: "The sandbox's own findings: its signatures and score, the families that it names, and extracted configurations.",
 	}, readSignatures)
 }
@@ -86,17 +86,18 @@ func (out *Signatures) readConfig(config sandboxreport.Config) {
 	for _, setting := range config.Settings {
 		name := strings.ToLower(setting.Name)
 		if strings.Contains(name, "mutex") {
-			out.indicator(ioc.Mutex, setting.Value, where, "")
+			out.sight(ioc.Sighting{Indicator: ioc.Indicator{Type: ioc.Mutex, Value: setting.Value}, Where: where, Role: ioc.Marker, Basis: ioc.Configuration})
 			continue
 		}
 		for _, found := range ioc.Find(setting.Value) {
 			if ioc.Host(found.Indicator) == "" || strings.Contains(name, "version") {
 				continue
 			}
+			found.Where, found.Role, found.Basis = where, ioc.CommandServer, ioc.Configuration
 			if strings.Contains(name, "decoy") {
-				found.Noise = cmp.Or(found.Noise, "decoy")
+				found.Noise, found.Role = cmp.Or(found.Noise, "decoy"), ioc.Decoy
 			}
-			if out.indicator(found.Type, found.Value, where, found.Noise); found.Noise == "" {
+			if out.sight(found); found.Noise == "" {
 				out.trait("family.configured_address", where, found.Value)
 			}
 		}

@@ -189,6 +189,9 @@ func shownRows[Row interface{ noisy() bool }](f *findings, what string, rows []R
 
 func (r *Request) traits(f *findings) {
 	f.trait("network.http", r.Where, r.URL)
+	if agent := (ioc.Indicator{Type: ioc.UserAgent, Value: r.UserAgent}); ioc.Infrastructure(agent) == "" {
+		f.sight(ioc.Sighting{Indicator: agent, Where: r.Where, Role: ioc.Marker, Basis: ioc.Observed})
+	}
 	if r.Method == http.MethodPost || r.Method == http.MethodPut {
 		f.trait("network.http_upload", r.Where, r.URL)
 	}

@@ -23,7 +23,8 @@ const (
 
 type stringsOutput struct {
 	tools.Facts
-	Strings []stringEntry `json:"strings,omitempty"`
+	Strings  []stringEntry  `json:"strings,omitempty"`
+	Decoders []decoderEntry `json:"decoders,omitempty"`
 }
 
 type stringEntry struct {
@@ -41,6 +42,8 @@ type stringEntry struct {
 	AlsoIn    []string `json:"also_in,omitempty"`
 	Method    string   `json:"method"`
 	AlsoPlain bool     `json:"also_plain_in_file,omitempty"`
+	// Encoded is the start of the bytes that the file stores, in hex.
+	Encoded string `json:"encoded,omitempty"`
 }
 
 func decodeStringBlobs() tools.Tool {
@@ -66,14 +69,16 @@ func runDecodeStringBlobs(_ context.Context, file *tools.File, _ tools.NoArgs) (
 	var schemes []string
 	for _, s := range ordered {
 		if listed += len(s.Text) + 200; listed <= maxListedBytes {
-			out.Strings = append(out.Strings, describeString(s))
+			entry := describeString(s)
+			entry.Encoded = encodedStart(p, s)
+			out.Strings = append(out.Strings, entry)
 		}
 		schemes = append(schemes, s.Scheme)
 		if !s.Plain {
 			reading.add(s)
 		}
 	}
-	out.Facts = reading.facts()
+	out.Facts, out.Decoders = reading.facts(), decodersOf(p, ordered)
 	if out.Summary = "No hidden string was recovered."; len(ordered) > 0 {
 		out.Summary = fmt.Sprintf("%s recovered (%s).", plural.Phrase(len(ordered), "string was", "strings were"), strings.Join(few(schemes, 8), ", "))
 	}
@@ -145,6 +150,9 @@ func (t *textReading) add(s deobfuscate.String) {
 	for _, sighting := range ioc.Find(s.Text) {
 		if slices.ContainsFunc(t.indicators, func(seen ioc.Sighting) bool { return seen.Indicator == sighting.Indicator }) {
 			continue
+		}
+		if plainness(s) == 0 && (ioc.Host(sighting.Indicator) != "" || sighting.Type == ioc.Mutex) {
+			sighting.Basis = ioc.Configuration
 		}
 		if sighting.Where = "decoded at " + where; len(t.indicators) < maxIndicators {
 			t.indicators = append(t.indicators, sighting)

@@ -8,7 +8,6 @@ import (
 
 	"tribunal/shared/code/config"
 	"tribunal/shared/code/deobfuscate"
-	"tribunal/shared/code/effect"
 	"tribunal/shared/ioc"
 	"tribunal/shared/text/distinct"
 	"tribunal/shared/text/plural"
@@ -103,13 +102,7 @@ func (out *ConfigOutput) addKeys(decoded []deobfuscate.String) {
 }
 
 func (out *ConfigOutput) sight(v config.Value) {
-	if v.Kind != config.URL && v.Kind != config.Host || strings.Contains(v.Value, effect.Unknown) || len(out.Indicators) >= maxIndicators {
-		return
-	}
-	for _, sighting := range ioc.Find(v.Value) {
-		if !slices.ContainsFunc(out.Indicators, func(seen ioc.Sighting) bool { return seen.Indicator == sighting.Indicator }) {
-			sighting.Where = strings.TrimSuffix("given to "+v.Via+" at "+v.Where, " at ")
-			out.Indicators = append(out.Indicators, sighting)
-		}
+	for _, sighting := range v.Sightings(ioc.UsedByCode) {
+		out.Indicators = ioc.Add(out.Indicators, sighting)
 	}
 }

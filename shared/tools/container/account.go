@@ -111,6 +111,8 @@ func (a *account) noteIndicators(c *candidate) {
 	}
 	for _, sighting := range c.indicators {
 		switch {
+		case a.known[sighting.Indicator] && sighting.Basis != "":
+			a.indicators = ioc.Add(a.indicators, sighting)
 		case a.known[sighting.Indicator]:
 		case len(a.indicators) == maxMoreIndicators:
 			a.omitted++

@@ -92,6 +92,12 @@ func (f *findings) readUnfolded(unfolded unfold.Unfolded, source, language, wher
 	}
 	f.readBehaviours(source, lower, where)
 	f.readConduct(source, language, where, unfolded)
+	for _, code := range texts {
+		f.castCompany(code, where)
+	}
+	for _, layer := range decoding.Layers {
+		f.castHidden(layer, where)
+	}
 	for _, file := range decoding.Files {
 		id := "script.encoded_file"
 		if file.Kind == "pe" || file.Kind == "elf" || file.Kind == "macho" {

@@ -91,6 +91,7 @@ func (f *findings) judge(reading command.Reading, where string) {
 	if reading.Stopped {
 		f.unseen(coverage.Limit, "its commands are past the limit of work")
 	}
+	f.castEffects(reading.Effects, where)
 	f.Traits = conduct.Merge(f.Traits, conduct.Match(f.book, reading.Effects, where))
 	if log := readingsOf(f.file); log.wanted {
 		log.readings = append(log.readings, reading)

@@ -36,6 +36,10 @@ type findings struct {
 	examined int64
 	// parsed counts the bytes that have been read as commands.
 	parsed int
+	// casts are the values whose role is known. contactsUnknown is set when code contacts an address that is not,
+	// and guesses are what it may be.
+	casts, guesses  []ioc.Sighting
+	contactsUnknown bool
 }
 
 func newFindings(file *tools.File) findings { return findings{file: file, book: file.Vocabulary()} }
@@ -46,6 +50,7 @@ func (f *findings) facts(subject string, parts ...string) tools.Facts {
 		subject += " with " + strings.Join(parts, ", ")
 	}
 	f.Summary = printable.Clip(subject, maxValueBytes) + "."
+	f.Indicators = f.allIndicators()
 	return f.Facts
 }
 

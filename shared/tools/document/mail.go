@@ -114,8 +114,11 @@ func (r *mailReader) read(m *mail.Message, where string) Message {
 	received := m.Header.Values("Received")
 	out.Received = shortened(received[:min(len(received), 20)])
 	r.readSenders(m, out.Authentication, where)
-	out.Links = r.readLinks(page, m.Text, where)
+	r.readImitation(m, out.Authentication, where)
+	theirs := r.readBodyParties(m, page, r.readParties(m, out.Authentication, where), where)
+	out.Links = r.readLinks(page, m.Text, theirs, where)
 	r.readLure(out, where)
+	r.readRunBox(body)
 	r.readElements(page, where)
 	for _, trait := range r.findCommands(body) {
 		r.trait(trait.ID, strings.TrimSpace(where+" body"), trait.Values...)
@@ -152,8 +155,7 @@ func (r *mailReader) readSenders(m *mail.Message, auth mail.Authentication, wher
 	name, from := mail.SplitAddress(m.Header.Get("From"))
 	_, replyTo := mail.SplitAddress(m.Header.Get("Reply-To"))
 	_, returnPath := mail.SplitAddress(m.Header.Get("Return-Path"))
-	r.sight(from+" "+replyTo, strings.TrimSpace(where+" sender"))
-	if auth.DMARC == "fail" || auth.DMARC != "pass" && auth.DKIM != "pass" && (auth.SPF == "fail" || auth.SPF == "softfail") {
+	if hasFailed(auth) {
 		// The sender is not among the values, since the address that was forged is the victim's.
 		r.trait("mail.authentication_failed", where, when(auth.SPF != "", "spf="+auth.SPF), when(auth.DKIM != "", "dkim="+auth.DKIM), when(auth.DMARC != "", "dmarc="+auth.DMARC))
 	}
@@ -175,7 +177,7 @@ func (r *mailReader) readSenders(m *mail.Message, auth mail.Authentication, wher
 	}
 }
 
-func (r *mailReader) readLinks(page *html.Document, plain, where string) (links []MailLink) {
+func (r *mailReader) readLinks(page *html.Document, plain string, theirs party, where string) (links []MailLink) {
 	found := page.Links
 	for _, sighting := range ioc.Find(plain + "\n" + page.Text) {
 		if sighting.Type == ioc.URL {
@@ -195,7 +197,11 @@ func (r *mailReader) readLinks(page *html.Document, plain, where string) (links 
 		if claimed := claimedHost(shown); claimed != "" && site(claimed) != site(hostOf(target)) && !hidesTarget(target) {
 			r.trait("mail.link_mismatch", where, target)
 			r.sight(target, where)
+			if displayed, ok := ioc.Classify(shown); ok {
+				r.castAddress(displayed, ioc.Impersonated, "", where)
+			}
 		}
+		r.castLink(target, shown, theirs, where)
 		if r.readLink(target, where); !seen[target] || target == shown {
 			links = append(links, MailLink{printable.Clip(target, 2000), short(shown), wrappers})
 		}

@@ -33,7 +33,7 @@ type RichTextObject struct {
 func rtfTool() tools.Tool {
 	return tools.New(tools.Spec{
 		Name:        "rtf_info",
-		Version:     "2",
+		Version:     "3",
 		Description: "A Rich Text document's embedded and linked objects, template, fields and text, and signs of exploits.",
 		FileTypes:   []string{"rtf"},
 	}, func(_ context.Context, file *tools.File, _ tools.NoArgs) (RichText, error) {

@@ -2,7 +2,9 @@
 
 import csv
 import json
+import sqlite3
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import yara_x
@@ -31,6 +33,8 @@ def check_stix(bundle: Path) -> str:
             if row["type"] in ("file_path", "registry_key"):
                 tail = row["value"].rstrip("\\").rsplit("\\", 1)[-1]
                 assert any(tail in str(value) for value in values), (tail, values)
+            elif row["type"] in ("user_agent", "uri_path", "port", "key"):
+                assert any(row["value"] in str(value) for value in values), (row["value"], values)
             elif "HYPERLINK" not in row["value"]:
                 assert row["value"] in values, (row["value"], values)
     return f"{len(json.loads(text)['objects'])} STIX objects, {len(values)} MISP values"
@@ -46,6 +50,13 @@ def check_drafts(bundle: Path) -> list[str]:
         (rule,) = SigmaCollection.from_yaml(path.read_text()).rules
         assert not rule.errors and rule.detection.parsed_condition[0].parsed is not None, path
         checked.append(path.name)
+    for path in sorted(bundle.glob("detections/*.sql")):
+        with closing(sqlite3.connect(":memory:")) as database:
+            database.execute("CREATE TABLE winbaseobj (session_id, object_name, object_type)")
+            database.executemany("INSERT INTO winbaseobj VALUES (1, ?, 'Mutant')", [("it's-mine",), ("another",)])
+            found = database.execute(path.read_text()).fetchall()
+        assert found == ([(1, "it's-mine")] if bundle.name == "implant" else []), (path, found)
+        checked.append(path.name)
     return checked
 
 
@@ -55,7 +66,7 @@ def main() -> None:
         checked = check_drafts(bundle)
         drafts.update(checked)
         print(bundle.name, check_stix(bundle), checked)
-    assert {"draft.yar", "draft-dns.yml"} <= drafts, drafts
+    assert {"draft.yar", "draft-dns.yml", "draft-mutex.sql"} <= drafts, drafts
 
 
 if __name__ == "__main__":

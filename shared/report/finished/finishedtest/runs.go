@@ -31,7 +31,7 @@ func All(t testing.TB) map[string]finished.Run {
 	suspicious.Summary.TLP = "amber+strict"
 	return map[string]finished.Run{
 		"malware": Malware(t).Run, "suspicious": suspicious.Run, "benign": Benign(t).Run, "none": NoVerdict(t).Run,
-		"partly read": PartlyRead(t).Run, "withheld": Withheld(t).Run,
+		"partly read": PartlyRead(t).Run, "withheld": Withheld(t).Run, "implant": Implant(t).Run,
 		"hostile": Hostile(t, "http://trap.example.com/x").Run,
 	}
 }

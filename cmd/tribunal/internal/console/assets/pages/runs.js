@@ -10,7 +10,15 @@ import { tombstones } from "./run/purge.js";
 const pageSize = 25;
 
 /** @type {Record<string, string>} */
-const searchFields = { name: "name", hash: "hash", family: "family", technique: "technique", indicator: "indicator", case_id: "case" };
+const searchFields = {
+  name: "name",
+  hash: "hash",
+  family: "family",
+  technique: "technique",
+  indicator: "indicator",
+  seen: "evidence",
+  case_id: "case",
+};
 
 /** @param {URLSearchParams} query */
 export function runsPage(query) {
@@ -26,9 +34,9 @@ export function runsPage(query) {
 
 /** The fields that a text could belong to, likeliest first. @param {string} text */
 function fieldsFor(text) {
-  if (/^(?:[\da-f]{32}|[\da-f]{40}|[\da-f]{64})$/i.test(text)) return ["hash", "indicator", "name"];
+  if (/^(?:[\da-f]{32}|[\da-f]{40}|[\da-f]{64})$/i.test(text)) return ["hash", "indicator", "seen", "name"];
   if (/^T\d{4}(?:\.\d{3})?$/i.test(text)) return ["technique", "name"];
-  return /[/\\]|\[\.\]/.test(text) ? ["indicator", "name", "case_id"] : ["name", "indicator", "family", "case_id"];
+  return /[/\\]|\[\.\]/.test(text) ? ["indicator", "seen", "name", "case_id"] : ["name", "indicator", "family", "case_id", "seen"];
 }
 
 /** Tries each field that the text could belong to, until one has runs. @param {URLSearchParams} query */

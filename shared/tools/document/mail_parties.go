@@ -1,0 +1,241 @@
+package document
+
+import (
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"tribunal/shared/formats/html"
+	"tribunal/shared/formats/mail"
+	"tribunal/shared/ioc"
+	"tribunal/shared/text"
+	"tribunal/shared/text/lazy"
+)
+
+// party is the domains of one side of a mail.
+type party []string
+
+func (p party) has(host string) bool {
+	return slices.ContainsFunc(p, func(domain string) bool { return host == domain || strings.HasSuffix(host, "."+domain) })
+}
+
+func (p party) hasAny(names []ioc.Indicator) bool {
+	return slices.ContainsFunc(names, func(name ioc.Indicator) bool { return p.has(ioc.Host(name)) })
+}
+
+// partyOf leaves out the providers at which anyone can have a mailbox.
+func partyOf(addresses []ioc.Indicator) (p party) {
+	for _, address := range addresses {
+		if domain := ioc.Organisation(ioc.Host(address)); ioc.Infrastructure(ioc.Indicator{Type: ioc.Domain, Value: domain}) == "" {
+			p = append(p, domain)
+		}
+	}
+	return p
+}
+
+// namesIn returns the hosts and mailboxes in a header.
+func namesIn(header string) (names []ioc.Indicator) {
+	for _, word := range strings.FieldsFunc(text.Lower(header), func(r rune) bool { return strings.ContainsRune(" \t<>()[],;=\"", r) }) {
+		if name, ok := ioc.Classify(strings.TrimPrefix(word, "ipv6:")); ok && ioc.Host(name) != "" && name.Type != ioc.URL {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func mailboxes(m *mail.Message, headers ...string) (found []ioc.Indicator) {
+	for _, header := range headers {
+		for _, value := range m.Header.Values(header) {
+			found = append(found, slices.DeleteFunc(namesIn(value), func(name ioc.Indicator) bool { return name.Type != ioc.Email })...)
+		}
+	}
+	return found
+}
+
+func senderIn(m *mail.Message, header string) []ioc.Indicator {
+	_, address := mail.SplitAddress(m.Header.Get(header))
+	return namesIn(address)
+}
+
+// hop is one Received header: the names of the server that handed the mail over, and of the one that took it.
+type hop struct{ from, by []ioc.Indicator }
+
+var (
+	hopFrom = lazy.Regexp(`(?is)^\s*from\s(.*?)(?:\sby\s|;|$)`)
+	hopBy   = lazy.Regexp(`(?is)(?:^|\s)by\s+(\S+(?:\s+\([^)]*\))?)`)
+)
+
+// hopsOf lists them from the last server to the first.
+func hopsOf(m *mail.Message) (hops []hop) {
+	hosts := func(match []string) []ioc.Indicator {
+		if match == nil {
+			return nil
+		}
+		return slices.DeleteFunc(namesIn(match[1]), func(name ioc.Indicator) bool { return name.Type == ioc.Email })
+	}
+	for _, header := range listed(m.Header.Values("Received")) {
+		hops = append(hops, hop{hosts(hopFrom().FindStringSubmatch(header)), hosts(hopBy().FindStringSubmatch(header))})
+	}
+	return hops
+}
+
+// readParties says whose each address in the headers is, and returns the sender's domains.
+func (r *mailReader) readParties(m *mail.Message, auth mail.Authentication, where string) party {
+	recipients := mailboxes(m, "To", "Cc", "Bcc", "Delivered-To", "X-Original-To", "Envelope-To")
+	from, envelope := senderIn(m, "From"), senderIn(m, "Return-Path")
+	// A mail to hidden recipients is often addressed to its own sender.
+	if len(recipients) > 1 || !hasFailed(auth) && auth != (mail.Authentication{}) {
+		recipients = slices.DeleteFunc(recipients, func(to ioc.Indicator) bool { return slices.Contains(from, to) })
+	}
+	ours := partyOf(recipients)
+	for _, domain := range ours {
+		recipients = append(recipients, namesIn(domain)...)
+	}
+	r.castAll(recipients, ioc.Recipient, where+" recipient")
+
+	hops := hopsOf(m)
+	claimed := partyOf(from)
+	isVouchedFor := slices.ContainsFunc(hops, func(h hop) bool { return claimed.hasAny(h.from) })
+	senders := slices.Concat(envelope, senderIn(m, "Reply-To"), senderIn(m, "Sender"))
+	if hasFailed(auth) && !isVouchedFor && len(envelope) > 0 && len(claimed) > 0 && !claimed.hasAny(envelope) {
+		r.castAll(from, ioc.Impersonated, where+" sender")
+	} else {
+		senders = append(from, senders...)
+	}
+	r.castAll(senders, ioc.Sender, where+" sender")
+	theirs := slices.DeleteFunc(partyOf(senders), ours.has)
+	r.readRoute(m, hops, ours, theirs, where+" route")
+	return theirs
+}
+
+func hasFailed(auth mail.Authentication) bool {
+	return auth.DMARC == "fail" || auth.DMARC != "pass" && auth.DKIM != "pass" && (auth.SPF == "fail" || auth.SPF == "softfail")
+}
+
+// readRoute finds the hop at which the mail reached the recipient's side. What stands below it, the sender may have made up.
+func (r *mailReader) readRoute(m *mail.Message, hops []hop, ours, theirs party, where string) {
+	for _, result := range m.Header.Values("Authentication-Results") {
+		checker, _, _ := strings.Cut(result, ";")
+		if !strings.Contains(checker, "=") {
+			ours = append(ours, slices.DeleteFunc(partyOf(namesIn(checker)), theirs.has)...)
+		}
+	}
+	// A gateway of another firm may stand between the two sides.
+	entry := slices.IndexFunc(hops, func(h hop) bool { return theirs.hasAny(h.from) })
+	if entry < 0 {
+		entry = slices.IndexFunc(hops, func(h hop) bool {
+			return !ours.hasAny(h.from[min(1, max(len(h.from)-2, 0)):]) && !partyOf(h.by).hasAny(h.from) && slices.ContainsFunc(h.from, isPublic)
+		})
+	}
+	bulk := slices.DeleteFunc(partyOf(addressesIn(m.Header.Get("List-Unsubscribe"))), theirs.has)
+	for i, h := range hops {
+		if i <= entry {
+			r.castAll(namesIn(strings.Join(slices.DeleteFunc(partyOf(h.by), theirs.has), " ")), ioc.Recipient, where)
+		}
+		switch {
+		case entry < 0 || i < entry:
+			r.castAll(slices.Concat(h.from, h.by), ioc.Recipient, where)
+		case i == entry:
+			r.castAll(slices.DeleteFunc(h.by, func(name ioc.Indicator) bool { return theirs.has(name.Value) }), ioc.Recipient, where)
+			r.castRelay(h.from, bulk, where)
+		case theirs.hasAny(h.from) || theirs.hasAny(h.by):
+			r.castRelay(h.from, bulk, where)
+		}
+	}
+}
+
+func addressesIn(header string) (links []ioc.Indicator) {
+	for _, sighting := range ioc.Find(header) {
+		links = append(links, sighting.Indicator)
+	}
+	return links
+}
+
+func isPublic(name ioc.Indicator) bool { return ioc.Infrastructure(name) == "" }
+
+// castRelay spares the address of a well-known provider's or a bulk mailer's server, which carries everyone's mail.
+func (r *mailReader) castRelay(names []ioc.Indicator, bulk party, where string) {
+	role := ioc.SenderRelay
+	if bulk.hasAny(names) || slices.ContainsFunc(names, func(name ioc.Indicator) bool { return name.Type == ioc.Domain && ioc.IsWellKnown(name) }) {
+		role = ioc.Vendor
+	}
+	r.castAll(names, role, where)
+}
+
+func (r *mailReader) castAll(addresses []ioc.Indicator, role ioc.Role, where string) {
+	for _, address := range addresses {
+		r.castAddress(address, role, "", where)
+	}
+}
+
+var footerWords = lazy.Regexp(`(?i)\b(?:privacy|terms|legal|imprint|help|unsubscribe|documentation|about us)\b`)
+
+// castLink takes a link in a footer for a vendor's, unless it leads to the sender. A redirect stands for its target.
+func (r *mailReader) castLink(target, shown string, theirs party, where string) {
+	if parsed, err := url.Parse(target); err == nil {
+		query := parsed.Query()
+		for _, name := range slices.Sorted(maps.Keys(query)) {
+			if inner, ok := ioc.Classify(query.Get(name)); ok && inner.Type == ioc.URL && theirs.has(ioc.Host(inner)) {
+				r.castAddress(inner, ioc.Link, "", where)
+			}
+		}
+	}
+	link, ok := ioc.Classify(target)
+	switch {
+	case !ok || link.Type != ioc.URL:
+	case !theirs.has(ioc.Host(link)) && footerWords().MatchString(shown):
+		r.castAddress(link, ioc.Vendor, "", where)
+	default:
+		r.castAddress(link, ioc.Link, "", where)
+	}
+}
+
+var (
+	forwardedFrom = lazy.Regexp(`(?is)(?:forwarded message|original message)\W{0,40}from:([^\n]{1,200})`)
+	quotedLine    = lazy.Regexp(`(?m)^>.*$`)
+)
+
+// readBodyParties records the addresses in the text that are the sender's. It returns the sender's domains.
+func (r *mailReader) readBodyParties(m *mail.Message, page *html.Document, theirs party, where string) party {
+	// A colleague who passes a mail on is not its sender.
+	if match := forwardedFrom().FindStringSubmatch(m.Text); match != nil && len(theirs) == 0 {
+		_, address := mail.SplitAddress(match[1])
+		r.castAll(namesIn(address), ioc.Sender, where+" forwarded sender")
+		theirs = partyOf(namesIn(address))
+	}
+	r.castMailboxes(quotedLine().ReplaceAllString(m.Text, "")+"\n"+page.Text, false, where+" body")
+	// What a reply quotes, others wrote.
+	for _, quoted := range addressesIn(strings.Join(quotedLine().FindAllString(m.Text, maxListed), "\n")) {
+		if quoted.Type == ioc.URL && !theirs.has(ioc.Host(quoted)) && strings.Count(m.Text, quoted.Value) == 1 {
+			r.castAddress(quoted, ioc.Vendor, "", where+" quotation")
+		}
+	}
+	for _, image := range page.Images {
+		if theirs.has(hostOf(image)) {
+			r.castLink(image, "", theirs, where+" image")
+		}
+	}
+	return theirs
+}
+
+// readImitation looks for a sender who passes for a colleague, or for an earlier correspondent.
+func (r *mailReader) readImitation(m *mail.Message, auth mail.Authentication, where string) {
+	ours, from, replyTo := partyOf(mailboxes(m, "To", "Cc")), senderIn(m, "From"), senderIn(m, "Reply-To")
+	if hasFailed(auth) && ours.hasAny(from) && len(replyTo) > 0 && !ours.hasAny(replyTo) && m.Header.Get("List-Id") == "" {
+		r.trait("mail.forged_colleague", where, replyTo[0].Value)
+	}
+	quoted := namesIn(strings.Join(quotedLine().FindAllString(m.Text, maxListed), " "))
+	for _, sender := range slices.Concat(from, replyTo) {
+		isImitated := func(domain string) bool { return looksLike(ioc.Organisation(ioc.Host(sender)), domain) }
+		if !ours.has(ioc.Host(sender)) && slices.ContainsFunc(slices.Concat(ours, partyOf(quoted)), isImitated) {
+			r.trait("mail.lookalike_sender", where, sender.Value)
+		}
+	}
+}
+
+// looksLike reports whether two domains differ only in letters that the eye confuses.
+func looksLike(domain, other string) bool {
+	shapes := strings.NewReplacer("rn", "n", "m", "n", "vv", "w", "0", "o", "1", "l", "i", "l", "5", "s", "q", "g")
+	return domain != other && shapes.Replace(domain) == shapes.Replace(other)
+}
