@@ -12,7 +12,7 @@ import (
 // mispaired returns a message for each pairing of a text that the evidence makes otherwise. One of which it says nothing passes.
 func (c *Checker) mispaired(text string) (messages []string) {
 	for _, pair := range literal.Pairs(text) {
-		message := ""
+		var message string
 		if pair.Calls {
 			message = c.miscredited(pair)
 		} else {

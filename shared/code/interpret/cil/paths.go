@@ -274,7 +274,7 @@ func (m *machine) followAll(f *frame) ending {
 		return chosen
 	}
 	m.forkHandlers(f)
-	for i := 0; i < len(f.forks); i++ {
+	for i := 0; i < len(f.forks); i++ { //nolint:intrange // a path may add forks
 		next := f.forks[i]
 		if f.firstPath[next.next] != 0 {
 			continue

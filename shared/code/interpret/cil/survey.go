@@ -345,7 +345,8 @@ func (s *survey) promise(method *managed.Method) int {
 	if !method.HasIL || method.Name == ".cctor" {
 		return 0
 	}
-	own, rank := s.own[method], 0
+	own := s.own[method]
+	var rank int
 	callsDecoder := slices.ContainsFunc(method.Calls, func(called *dotnet.Member) bool {
 		return s.reached[s.index.Of(called)]&unpacks != 0 && (givesText(called.Returns) || s.own[s.index.Of(called)]&unpacks != 0)
 	})
