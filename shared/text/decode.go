@@ -112,14 +112,19 @@ func Readable(s string) bool {
 // Lower lowers ASCII letters only, so that offsets in the result are offsets in the input.
 func Lower(s string) string {
 	var lowered strings.Builder
-	lowered.Grow(len(s))
+	copied := 0
 	for i := range len(s) {
-		c := s[i]
-		if 'A' <= c && c <= 'Z' {
-			c += 'a' - 'A'
+		if c := s[i]; 'A' <= c && c <= 'Z' {
+			lowered.Grow(len(s) - copied)
+			lowered.WriteString(s[copied:i])
+			lowered.WriteByte(c + 'a' - 'A')
+			copied = i + 1
 		}
-		lowered.WriteByte(c)
 	}
+	if copied == 0 {
+		return s
+	}
+	lowered.WriteString(s[copied:])
 	return lowered.String()
 }
 

@@ -1,18 +1,18 @@
 package cmdline
 
 import (
-	"regexp"
 	"strings"
 	"sync"
 
 	"tribunal/shared/detect/traitbook"
 	"tribunal/shared/detect/vocabulary"
+	"tribunal/shared/text/dfa"
 	"tribunal/shared/text/keyword"
 )
 
 type rule struct {
 	traitbook.Entry
-	patterns func() (match, unless *regexp.Regexp)
+	patterns func() (match, unless *dfa.Matcher)
 }
 
 type rulebook struct {
@@ -25,7 +25,7 @@ type rulebook struct {
 var rules = traitbook.Once(func(source *traitbook.Book) *rulebook {
 	book := &rulebook{}
 	for _, e := range source.Entries(traitbook.Commands) {
-		r := &rule{e, sync.OnceValues(func() (match, unless *regexp.Regexp) {
+		r := &rule{e, sync.OnceValues(func() (match, unless *dfa.Matcher) {
 			if e.Unless != "" {
 				unless = source.Pattern(e, e.Unless)
 			}

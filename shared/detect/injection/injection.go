@@ -3,7 +3,6 @@ package injection
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 	"sync"
 	"unicode"
@@ -11,6 +10,7 @@ import (
 
 	"tribunal/shared/detect/traitbook"
 	"tribunal/shared/text"
+	"tribunal/shared/text/dfa"
 	"tribunal/shared/text/keyword"
 	"tribunal/shared/text/printable"
 )
@@ -39,7 +39,7 @@ type Passage struct {
 
 type rule struct {
 	kind    string
-	pattern func() *regexp.Regexp
+	pattern func() *dfa.Matcher
 }
 
 type cue struct {
@@ -57,7 +57,7 @@ var phrases = traitbook.Once(func(source *traitbook.Book) *phrasebook {
 	book := &phrasebook{}
 	var words []string
 	for index, e := range source.Entries(traitbook.Directed) {
-		pattern := sync.OnceValue(func() *regexp.Regexp { return source.Pattern(e, e.Match) })
+		pattern := sync.OnceValue(func() *dfa.Matcher { return source.Pattern(e, e.Match) })
 		book.rules = append(book.rules, rule{strings.TrimPrefix(e.ID, Prefix), pattern})
 		for side, line := range e.Needs {
 			words = append(words, line...)

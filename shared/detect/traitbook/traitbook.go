@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -16,6 +15,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	traitrules "tribunal/rules/traits"
+	"tribunal/shared/text/dfa"
 )
 
 // Entry says what shows one trait. Its kind decides which fields it has.
@@ -173,8 +173,8 @@ func readBuiltIn(names []string) (all []Entry) {
 }
 
 // Pattern compiles an entry's match or unless, which loading has checked.
-func (b *Book) Pattern(e Entry, written string) *regexp.Regexp {
-	return regexp.MustCompile(b.expand(e, written))
+func (b *Book) Pattern(e Entry, written string) *dfa.Matcher {
+	return dfa.MustCompile(b.expand(e, written))
 }
 
 // expand joins a pattern's lines as alternatives, and writes out its terms.

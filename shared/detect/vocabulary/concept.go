@@ -27,6 +27,7 @@ const (
 // Reader gathers the concepts of the texts of one file. It needs only its Book.
 type Reader struct {
 	Book    *traitbook.Book
+	phrases *book
 	found   map[*traitbook.Entry][]string
 	letters int
 	text    squeezed
@@ -42,23 +43,24 @@ func (r *Reader) Add(raw string) {
 	if r.letters += len(t.letters); r.letters > longText {
 		return
 	}
-	phrases := vocabulary(r.Book).phrases
-	for at := range t.letters {
-		if !t.isBoundary(at) {
-			continue
-		}
-		for end := at + 1; end <= min(at+indexBytes, len(t.letters)); end++ {
-			r.try(at, phrases[string(t.letters[at:end])])
+	if r.phrases == nil {
+		r.phrases = vocabulary(r.Book)
+	}
+	for at, isBoundary := range t.boundaries {
+		if isBoundary {
+			here := headOf(t.letters[at:])
+			r.try(at, here, r.phrases.byLetter[t.letters[at]])
+			r.try(at, here, r.phrases.byPair[here.shelf()])
 		}
 	}
 }
 
-func (r *Reader) try(at int, phrases []phrase) {
+func (r *Reader) try(at int, here head, phrases []shelved) {
 	for _, p := range phrases {
-		if !r.tells(p.concept) {
+		if !p.starts(here) || !r.tells(p.concept) {
 			continue
 		}
-		if value, ok := r.text.phraseAt(at, p); ok {
+		if value, ok := r.text.phraseAt(at, p.phrase); ok {
 			r.record(p.concept, value)
 		}
 	}

@@ -1,6 +1,7 @@
 package vocabulary
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -22,27 +23,77 @@ type squeezed struct {
 	letters []byte
 	// origins holds, for each byte of letters, the offset in raw of its character.
 	origins []int32
+	// boundaries holds, for each byte of letters, whether a word can start there.
+	boundaries []bool
+}
+
+// kind is what boundaries ask about a character.
+type kind byte
+
+const (
+	gap kind = iota
+	digit
+	capital
+	han
+	otherLetter
+)
+
+// classify returns a character's kind, and its lower case.
+func classify(r rune) (kind, rune) {
+	switch {
+	case 'a' <= r && r <= 'z':
+		return otherLetter, r
+	case 'A' <= r && r <= 'Z':
+		return capital, r + 'a' - 'A'
+	case '0' <= r && r <= '9':
+		return digit, r
+	case r < utf8.RuneSelf || !isAlphanumeric(r):
+		return gap, r
+	case unicode.IsDigit(r):
+		return digit, r
+	case unicode.IsUpper(r):
+		return capital, unicode.ToLower(r)
+	case unicode.Is(unicode.Han, r):
+		return han, r
+	}
+	return otherLetter, unicode.ToLower(r)
+}
+
+// parts reports whether a word can end between two characters: at a gap, a digit or a hump of camel case.
+func parts(before, after kind) bool {
+	return before == gap || (before == digit) != (after == digit) || after == capital && before != capital || after == han
 }
 
 // load reads a text, and stops once it has more letters than room.
 func (t *squeezed) load(raw string, room int) {
-	t.raw, t.letters, t.origins = raw, t.letters[:0], t.origins[:0]
-	for at, checked := 0, 0; at < len(raw) && len(t.letters) <= room; {
+	most := min(len(raw), room+utf8.UTFMax)
+	letters, origins, boundaries := slices.Grow(t.letters[:0], most), slices.Grow(t.origins[:0], most), slices.Grow(t.boundaries[:0], most)
+	before := gap
+	for at, checked := 0, 0; at < len(raw) && len(letters) <= room; {
 		if at >= checked {
 			length, isData := encodedRun(raw[at:])
 			if checked = at + length; isData {
-				at = checked
+				at, before = checked, gap
 				continue
 			}
 		}
+		// Most characters are small letters inside a word.
+		if c := raw[at]; before == otherLetter && 'a' <= c && c <= 'z' {
+			letters, origins, boundaries = append(letters, c), append(origins, int32(at)), append(boundaries, false)
+			at++
+			continue
+		}
 		r, size := utf8.DecodeRuneInString(raw[at:])
-		if isAlphanumeric(r) {
-			for t.letters = utf8.AppendRune(t.letters, unicode.ToLower(r)); len(t.origins) < len(t.letters); {
-				t.origins = append(t.origins, int32(at))
+		current, lower := classify(r)
+		if current != gap {
+			letters = utf8.AppendRune(letters, lower)
+			for isBoundary := parts(before, current); len(origins) < len(letters); isBoundary = false {
+				origins, boundaries = append(origins, int32(at)), append(boundaries, isBoundary)
 			}
 		}
-		at += size
+		at, before = at+size, current
 	}
+	*t = squeezed{raw, letters, origins, boundaries}
 }
 
 // encodedRun measures the run of base64's characters that starts a text. Long paths and names have few digits.
@@ -66,28 +117,16 @@ func (t *squeezed) end(at int) int {
 	return int(t.origins[at-1]) + size
 }
 
-// isBoundary reports whether a word can start or end before letters[at]: at a gap, a digit or a hump of camel case.
-func (t *squeezed) isBoundary(at int) bool {
-	if at == 0 || at == len(t.letters) {
-		return true
-	}
-	from, to := int(t.origins[at-1]), int(t.origins[at])
-	if from == to {
-		return false
-	}
-	before, size := utf8.DecodeRuneInString(t.raw[from:])
-	after, _ := utf8.DecodeRuneInString(t.raw[to:])
-	return from+size < to || unicode.IsDigit(before) != unicode.IsDigit(after) ||
-		unicode.IsUpper(after) && !unicode.IsUpper(before) || unicode.Is(unicode.Han, after)
-}
+// isBoundary reports whether a word can start or end before letters[at].
+func (t *squeezed) isBoundary(at int) bool { return at == len(t.letters) || t.boundaries[at] }
 
 // phraseAt returns the text's own spelling of a phrase that starts at a letter.
-func (t *squeezed) phraseAt(at int, p phrase) (string, bool) {
-	next, ok := t.wordAt(at, p.first)
+func (t *squeezed) phraseAt(at int, p *phrase) (string, bool) {
+	next, ok := t.wordAt(at, &p.first)
 	if !ok {
 		return "", false
 	}
-	end, ok := t.slotsAt(next, p.first, p.rest)
+	end, ok := t.slotsAt(next, &p.first, p.rest)
 	if !ok {
 		return "", false
 	}
@@ -95,7 +134,7 @@ func (t *squeezed) phraseAt(at int, p phrase) (string, bool) {
 }
 
 // slotsAt matches what follows a word, and returns where in raw the phrase ends.
-func (t *squeezed) slotsAt(at int, last word, slots []slot) (int, bool) {
+func (t *squeezed) slotsAt(at int, last *word, slots []slot) (int, bool) {
 	if len(slots) == 0 {
 		end := t.end(at)
 		return end + strings.Index(t.raw[end:], last.trail) + len(last.trail), true
@@ -104,7 +143,12 @@ func (t *squeezed) slotsAt(at int, last word, slots []slot) (int, bool) {
 		if !t.isBoundary(start) {
 			continue
 		}
-		for _, w := range slots[0].words {
+		here := headOf(t.letters[start:])
+		for i := range slots[0].words {
+			w := &slots[0].words[i]
+			if !w.starts(here) {
+				continue
+			}
 			if next, ok := t.wordAt(start, w); ok {
 				if end, ok := t.slotsAt(next, w, slots[1:]); ok {
 					return end, true
@@ -116,7 +160,7 @@ func (t *squeezed) slotsAt(at int, last word, slots []slot) (int, bool) {
 }
 
 // wordAt returns the letter after a word that starts at another.
-func (t *squeezed) wordAt(at int, w word) (next int, ok bool) {
+func (t *squeezed) wordAt(at int, w *word) (next int, ok bool) {
 	next = at + len(w.letters)
 	if next > len(t.letters) || string(t.letters[at:next]) != w.letters {
 		return 0, false

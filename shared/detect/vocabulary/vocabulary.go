@@ -1,14 +1,36 @@
 package vocabulary
 
 import (
+	"encoding/binary"
 	"slices"
 	"strings"
 
 	"tribunal/shared/detect/traitbook"
 )
 
-// indexBytes is the most of its first word that a phrase is looked up by.
-const indexBytes = 2
+// head holds the first letters of a word or of the rest of a text, so that one comparison rules out most words.
+type head uint64
+
+const headBytes = 8
+
+func headOf(letters []byte) head {
+	if len(letters) >= headBytes {
+		return head(binary.LittleEndian.Uint64(letters))
+	}
+	var padded [headBytes]byte
+	copy(padded[:], letters)
+	return head(binary.LittleEndian.Uint64(padded[:]))
+}
+
+// shelf is where the phrases that start with a head's first two letters are kept.
+func (h head) shelf() int { return (int(byte(h))*37 + int(byte(h>>8))) % shelves }
+
+const shelves = 2048
+
+// opening is a word's head, with a mask for as many letters as the word has.
+type opening struct{ head, mask head }
+
+func (o opening) starts(text head) bool { return text&o.mask == o.head }
 
 type word struct {
 	// letters is the word as a squeezed text holds it, and written has the punctuation inside it too.
@@ -16,6 +38,7 @@ type word struct {
 	// lead and trail are punctuation that must stand around it.
 	lead, trail string
 	isStem      bool
+	opening
 }
 
 // slot is a place in a phrase: any of its words, up to reach letters after the word before.
@@ -32,11 +55,28 @@ type phrase struct {
 
 type book struct {
 	concepts []*traitbook.Entry
-	phrases  map[string][]phrase
+	// byLetter has the phrases whose first word is one letter, and byPair all others.
+	byLetter [256][]shelved
+	byPair   [shelves][]shelved
+}
+
+type shelved struct {
+	opening
+	*phrase
+}
+
+func (b *book) add(p *phrase) {
+	shelf := &b.byPair[p.first.head.shelf()]
+	if len(p.first.letters) == 1 {
+		shelf = &b.byLetter[p.first.letters[0]]
+	}
+	if p.first.letters != "" {
+		*shelf = append(*shelf, shelved{p.first.opening, p})
+	}
 }
 
 var vocabulary = traitbook.Once(func(source *traitbook.Book) *book {
-	b := &book{phrases: map[string][]phrase{}}
+	b := &book{}
 	for _, e := range source.Entries(traitbook.Concepts) {
 		// A later entry of an id adds its phrases to the first.
 		at := slices.IndexFunc(b.concepts, func(c *traitbook.Entry) bool { return c.ID == e.ID })
@@ -47,8 +87,7 @@ var vocabulary = traitbook.Once(func(source *traitbook.Book) *book {
 		for _, fields := range e.PhraseList() {
 			slots := parsePhrase(fields)
 			for _, first := range slots[0].words {
-				key := first.letters[:min(len(first.letters), indexBytes)]
-				b.phrases[key] = append(b.phrases[key], phrase{b.concepts[at], first, slots[1:]})
+				b.add(&phrase{b.concepts[at], first, slots[1:]})
 			}
 		}
 	}
@@ -76,5 +115,6 @@ func parseWord(written string) word {
 	lead, trail, _ := strings.Cut(written, core)
 	var t squeezed
 	t.load(core, longText)
-	return word{letters: string(t.letters), written: core, lead: lead, trail: trail, isStem: isStem}
+	opens := opening{head: headOf(t.letters), mask: 1<<(8*min(len(t.letters), headBytes)) - 1}
+	return word{letters: string(t.letters), written: core, lead: lead, trail: trail, isStem: isStem, opening: opens}
 }

@@ -68,7 +68,8 @@ func TestTheLongerTheTextTheLessIsReported(t *testing.T) {
 }
 
 func TestEveryPhraseFindsItself(t *testing.T) {
-	for _, phrases := range vocabulary(traitbook.BuiltIn).phrases {
+	b := vocabulary(traitbook.BuiltIn)
+	for _, phrases := range slices.Concat(b.byLetter[:], b.byPair[:]) {
 		for _, p := range phrases {
 			text := p.first.lead + p.first.written + p.first.trail
 			for _, s := range p.rest {

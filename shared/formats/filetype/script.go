@@ -3,7 +3,6 @@ package filetype
 import (
 	_ "embed"
 	"iter"
-	"regexp"
 	"strings"
 	"sync"
 
@@ -11,6 +10,7 @@ import (
 
 	"tribunal/shared/sample"
 	"tribunal/shared/text"
+	"tribunal/shared/text/dfa"
 )
 
 const (
@@ -33,18 +33,18 @@ type language struct {
 	Common []string `yaml:"common"`
 	Marks  []string `yaml:"marks"`
 
-	opens, lines, common *regexp.Regexp
+	opens, lines, common *dfa.Matcher
 }
 
 var languages = sync.OnceValue(func() (all []*language) {
 	if err := yaml.Unmarshal(languagesYAML, &all); err != nil {
 		panic("languages.yaml: " + err.Error())
 	}
-	anyOf := func(shapes []string) *regexp.Regexp {
+	anyOf := func(shapes []string) *dfa.Matcher {
 		if len(shapes) == 0 {
-			return regexp.MustCompile(`^\b\B`)
+			return dfa.MustCompile(`^\b\B`)
 		}
-		return regexp.MustCompile("^(?:" + strings.Join(shapes, "|") + ")")
+		return dfa.MustCompile("^(?:" + strings.Join(shapes, "|") + ")")
 	}
 	for _, l := range all {
 		l.opens, l.lines, l.common = anyOf(l.Opens), anyOf(l.Lines), anyOf(l.Common)

@@ -2,6 +2,8 @@
 // It is the cheap filter that runs before any regular expression.
 package keyword
 
+import "slices"
+
 // Set is an Aho-Corasick automaton. It is safe for concurrent use.
 type Set struct {
 	// class maps a byte to its column. Bytes that are in no word share column 0.
@@ -28,6 +30,7 @@ func New(words []string) *Set {
 			}
 		}
 	}
+	s.next = make([]int32, 0, countStates(words)*s.width)
 	s.addState()
 	for index, word := range words {
 		state := 0
@@ -43,6 +46,19 @@ func New(words []string) *Set {
 	}
 	s.link()
 	return s
+}
+
+// countStates is enough for the words, which share a state for each letter of a common start.
+func countStates(words []string) int {
+	states, previous := 1, ""
+	for _, word := range slices.Sorted(slices.Values(words)) {
+		common := 0
+		for common < min(len(word), len(previous)) && word[common] == previous[common] {
+			common++
+		}
+		states, previous = states+len(word)-common, word
+	}
+	return states
 }
 
 func (s *Set) addState() int32 {
@@ -98,6 +114,7 @@ func (s *Set) Each(text string, found func(word, end int) bool) {
 // Ignoring returns a set that reads past the given bytes, which must be in no word, as if they were not there.
 func (s *Set) Ignoring(ignored string) *Set {
 	wider := &Set{class: s.class, width: s.width + 1, ends: s.ends}
+	wider.next = make([]int32, 0, len(s.ends)*wider.width)
 	for i := range len(ignored) {
 		wider.class[ignored[i]] = uint8(s.width)
 	}

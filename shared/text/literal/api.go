@@ -4,11 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"tribunal/shared/text/dfa"
 	"tribunal/shared/text/lazy"
 )
 
 // apiShape is a Windows API name: a verb or a library's prefix, then another capitalised word.
-var apiShape = lazy.Regexp(`^(?:Nt|Zw|Rtl|Ldr|Etw|Amsi|WSA|WNet|SH|Co|Reg|Net|Lsa|Sam|Cred|Cert|B?Crypt|NCrypt|Dns|Ftp|Http|WinHttp|` +
+var apiShape = dfa.Lazy(`^(?:Nt|Zw|Rtl|Ldr|Etw|Amsi|WSA|WNet|SH|Co|Reg|Net|Lsa|Sam|Cred|Cert|B?Crypt|NCrypt|Dns|Ftp|Http|WinHttp|` +
 	`Internet|URL|Url|Shell|Virtual|Heap|Global|Local|Process32|Module32|Thread32|Mini|Device|Adjust|Add|Attach|Bit|Block|Call|Change|Check|` +
 	`Close|Connect|Control|Copy|Create|Debug|Delete|Download|Duplicate|Enum|Exit|Expand|Find|Flush|Free|Get|Impersonate|Is|Load|Lock|Logon|` +
 	`Lookup|Map|Message|Move|Open|Output|Peek|Post|Query|Queue|Read|Register|Remove|Resume|Send|Set|Show|Sizeof|Sleep|Start|Suspend|` +

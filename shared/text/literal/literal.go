@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"tribunal/shared/ioc"
+	"tribunal/shared/text/dfa"
 )
 
 // Kind is what sort of value a sentence states. It decides which other spellings count as the same.
@@ -61,18 +62,22 @@ func Of(indicator ioc.Indicator) Value {
 	return Value{Kind: kind, Text: indicator.Value, exact: true}
 }
 
-type patterns struct{ quoted, host, address, hash, backslashed, unixPath, word, ellipsis, ownID *regexp.Regexp }
+type patterns struct {
+	quoted, host, unixPath, word, ownID *regexp.Regexp
+	// Few sentences have one of these.
+	address, hash, backslashed, ellipsis *dfa.Matcher
+}
 
 var pattern = sync.OnceValue(func() patterns {
 	return patterns{
 		quoted:      regexp.MustCompile("`([^`]+)`" + `|"((?:\\"[^"]*?\\"|[^"])+)"|“([^”]+)”|(?:^|[\s(\[])'([^']+)'(?:$|[\s.,;:)\]])`),
 		host:        regexp.MustCompile(`^[\w-]+(?:\.[\w-]+)+$`),
-		address:     regexp.MustCompile(`(?i)\b(?:0x|sub_|fun_|loc_|fcn\.)[0-9a-f]{1,16}\b`),
-		hash:        regexp.MustCompile(`(?i)\b(?:[0-9a-f]{64}|[0-9a-f]{40}|[0-9a-f]{32})\b`),
-		backslashed: regexp.MustCompile("[^\\s\"'`“”(\\[=,;]*\\\\[^\\s\"'`“”,;]+"),
+		address:     dfa.MustCompile(`(?i)\b(?:0x|sub_|fun_|loc_|fcn\.)[0-9a-f]{1,16}\b`),
+		hash:        dfa.MustCompile(`(?i)\b(?:[0-9a-f]{64}|[0-9a-f]{40}|[0-9a-f]{32})\b`),
+		backslashed: dfa.MustCompile("[^\\s\"'`“”(\\[=,;]*\\\\[^\\s\"'`“”,;]+"),
 		unixPath:    regexp.MustCompile(`(?:^|[\s(])(~?(?:/[\w.@%+-]+){2,})`),
 		word:        regexp.MustCompile(`\b[A-Za-z_]\w{2,}\b(?:\(\))?`),
-		ellipsis:    regexp.MustCompile(`…|\.\.\.`),
+		ellipsis:    dfa.MustCompile(`…|\.\.\.`),
 		ownID:       regexp.MustCompile(`^(ev_\d+|T\d{4}(\.\d{3})?)$`),
 	}
 })
@@ -101,13 +106,13 @@ func In(sentence string, indicators ...ioc.Indicator) []Value {
 			}
 		}
 	}
-	for _, text := range pattern().hash.FindAllString(prose, -1) {
+	for _, text := range pattern().hash.FindAll(prose) {
 		add(Hash, text)
 	}
-	for _, text := range pattern().address.FindAllString(prose, -1) {
+	for _, text := range pattern().address.FindAll(prose) {
 		add(Address, text)
 	}
-	for _, text := range pattern().backslashed.FindAllString(prose, -1) {
+	for _, text := range pattern().backslashed.FindAll(prose) {
 		if strings.HasPrefix(text, "**") {
 			text = strings.TrimLeft(text, "*") // Markdown's bold
 		}
@@ -141,7 +146,7 @@ func In(sentence string, indicators ...ioc.Indicator) []Value {
 func quotedIn(sentence string) []string {
 	var parts []string
 	for _, match := range pattern().quoted.FindAllStringSubmatch(sentence, -1) {
-		for _, part := range pattern().ellipsis.Split(strings.Join(match[1:], ""), -1) {
+		for _, part := range pattern().ellipsis.Split(strings.Join(match[1:], "")) {
 			if part = strings.TrimRight(strings.TrimSpace(part), ".,;"); len(part) > 1 && !isBareHive(part) && !pattern().ownID.MatchString(part) {
 				parts = append(parts, strings.TrimSuffix(part, "()"))
 			}

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"tribunal/shared/text/lazy"
+	"tribunal/shared/text/dfa"
 )
 
 // numerals are the numbers and the bytes that a text holds.
@@ -58,14 +58,14 @@ func (n *numerals) addRow(line string) bool {
 	return true
 }
 
-var hexRun = lazy.Regexp(`\b[0-9a-f]{16,}\b|\b[0-9a-f]{2}(?: [0-9a-f]{2}){3,}\b`)
+var hexRun = dfa.Lazy(`\b[0-9a-f]{16,}\b|\b[0-9a-f]{2}(?: [0-9a-f]{2}){3,}\b`)
 
 // addRuns keeps the bytes that a line gives in hex. A digest is none that a program reads as numbers.
 func (n *numerals) addRuns(line string) {
 	if len(line) < len("00 11 22 33") {
 		return
 	}
-	for _, digits := range hexRun().FindAllString(line, -1) {
+	for _, digits := range hexRun().FindAll(line) {
 		if run, err := hex.DecodeString(strings.ReplaceAll(digits, " ", "")); err == nil && !slices.Contains([]int{32, 40, 64}, len(digits)) {
 			n.dumped = append(n.dumped, run...)
 		}

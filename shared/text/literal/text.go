@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"tribunal/shared/ioc"
 	"tribunal/shared/text/lazy"
 )
@@ -32,18 +34,14 @@ func NewText(parts ...string) Text {
 // Leaves returns the strings, keys and numbers of a JSON document, unescaped.
 func Leaves(document json.RawMessage) []string {
 	var leaves []string
-	tokens := json.NewDecoder(bytes.NewReader(document))
-	tokens.UseNumber()
+	tokens := jsontext.NewDecoder(bytes.NewBuffer(document), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	for {
-		token, err := tokens.Token()
+		token, err := tokens.ReadToken()
 		if err != nil {
 			return leaves
 		}
-		switch leaf := token.(type) {
-		case string:
-			leaves = append(leaves, leaf)
-		case json.Number:
-			leaves = append(leaves, leaf.String())
+		if kind := token.Kind(); kind == '"' || kind == '0' {
+			leaves = append(leaves, token.String())
 		}
 	}
 }
@@ -60,11 +58,20 @@ func fold(text string) string {
 	if strings.ContainsAny(text, "[({") || strings.Contains(strings.ToLower(text), "xp") {
 		text = ioc.Refang(text)
 	}
-	text = spellings.Replace(strings.ToLower(text))
+	text = strings.ToLower(text)
+	if !strings.ContainsFunc(text, isFoldable) && !strings.Contains(text, "hkey_") {
+		return text
+	}
+	text = spellings.Replace(text)
 	for strings.Contains(text, "//") {
 		text = strings.ReplaceAll(text, "//", "/")
 	}
 	return strings.Join(strings.Fields(hiveSpellings.Replace(text)), " ")
+}
+
+// isFoldable is false for the characters of plain names and numbers, which most of an output's values are.
+func isFoldable(r rune) bool {
+	return r > 'z' || !isAlphanumeric(byte(r)) && r != '_' && r != '.' && r != '-'
 }
 
 // Holds reports whether the text has the value. An address also matches when it differs by one of the

@@ -13,6 +13,9 @@ import (
 // Line writes control characters, line breaks and invisible formatting (such as a right-to-left
 // override) as escapes, so that the text can neither drive a terminal nor reorder what is around it.
 func Line(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return text
+	}
 	var shown strings.Builder
 	for _, r := range text {
 		switch {

@@ -15,6 +15,7 @@ import (
 	"tribunal/shared/formats/script"
 	"tribunal/shared/ioc"
 	"tribunal/shared/text"
+	"tribunal/shared/text/distinct"
 	"tribunal/shared/text/keyword"
 	"tribunal/shared/text/lazy"
 )
@@ -214,28 +215,56 @@ func (f *findings) readLayer(layer script.Layer, where string, isDisguised bool,
 	f.readBehaviours(layer.Text, text.Lower(layer.Text), where)
 }
 
-var firstWords = traitbook.Once(func(book *traitbook.Book) *keyword.Set {
+// neededWords finds the words of all behaviours in one pass.
+type neededWords struct {
+	list []string
+	set  *keyword.Set
+}
+
+var needed = traitbook.Once(func(book *traitbook.Book) neededWords {
 	var words []string
 	for _, b := range behaviours(book) {
-		words = append(words, b.Needs[0]...)
+		words = append(words, slices.Concat(b.Needs...)...)
 	}
-	return keyword.New(words)
+	words = distinct.Sorted(words)
+	return neededWords{words, keyword.New(words)}
 })
+
+// possibleBehaviours returns those of which a text has, anywhere, a word from each line of needs.
+func possibleBehaviours(book *traitbook.Book, code string) (possible []behaviour) {
+	words := needed(book)
+	var present map[string]bool
+	words.set.Each(code, func(word, _ int) bool {
+		if present == nil {
+			present = map[string]bool{}
+		}
+		present[words.list[word]] = true
+		return true
+	})
+	if present == nil {
+		return nil
+	}
+	isUnmet := func(line traitbook.Words) bool {
+		return !slices.ContainsFunc(line, func(word string) bool { return present[word] })
+	}
+	for _, b := range behaviours(book) {
+		if !slices.ContainsFunc(b.Needs, isUnmet) {
+			possible = append(possible, b)
+		}
+	}
+	return possible
+}
 
 // ShowsBehaviour reports whether a text has the words of any behaviour.
 func ShowsBehaviour(book *traitbook.Book, code string) bool {
-	if !firstWords(book).In(code) {
-		return false
-	}
-	lower := text.Lower(code)
-	return slices.ContainsFunc(behaviours(book), func(b behaviour) bool {
-		words, _ := b.match(code, lower)
+	return slices.ContainsFunc(possibleBehaviours(book, code), func(b behaviour) bool {
+		words, _ := b.match(code, text.Lower(code))
 		return words != nil
 	})
 }
 
 func (f *findings) readBehaviours(code, lower, where string) {
-	for _, b := range behaviours(f.book) {
+	for _, b := range possibleBehaviours(f.book, code) {
 		words, around := b.match(code, lower)
 		if words == nil {
 			continue

@@ -9,6 +9,7 @@ import (
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/parser"
 
+	"tribunal/shared/text/dfa"
 	"tribunal/shared/text/lazy"
 )
 
@@ -51,11 +52,11 @@ var (
 	conditional = lazy.Regexp(`/\*@cc_on|/\*@|@\*/|@cc_on|@(?:if|elif)\s*\([^)]*\)|@else|@end|@set\s`)
 	hostValue   = lazy.Regexp(`@_[a-z0-9_]+`)
 	importing   = lazy.Regexp(`(?m)(^|[;}])[ \t]*import\s*(?:([\w$]+)\s*,?\s*)??(?:\*\s*as\s+([\w$]+)|(\{[^{}]*\}))?\s*(?:from\s*)?("[^"\n]+"|'[^'\n]+')`)
-	exportList  = lazy.Regexp(`(?m)(^|[;}])[ \t]*export\s*(?:\{[^{}]*\}|\*(?:\s*as\s+\w+)?)(?:\s*from\s*("[^"\n]+"|'[^'\n]+'))?`)
-	exportValue = lazy.Regexp(`(?m)(^|[;}])[ \t]*export\s+default\b`)
-	exportName  = lazy.Regexp(`(?m)(^|[;}])[ \t]*export\s+`)
+	exportList  = dfa.Lazy(`(?m)(^|[;}])[ \t]*export\s*(?:\{[^{}]*\}|\*(?:\s*as\s+\w+)?)(?:\s*from\s*("[^"\n]+"|'[^'\n]+'))?`)
+	exportValue = dfa.Lazy(`(?m)(^|[;}])[ \t]*export\s+default\b`)
+	exportName  = dfa.Lazy(`(?m)(^|[;}])[ \t]*export\s+`)
 	// callTarget is JScript's way to set an item, as in env("PATH") = value.
-	callTarget = lazy.Regexp(`(?m)^([ \t]*[\w.]+)\(("[^"\n]*"|\w+)\)\s*=([^=>])`)
+	callTarget = dfa.Lazy(`(?m)^([ \t]*[\w.]+)\(("[^"\n]*"|\w+)\)\s*=([^=>])`)
 )
 
 // parseLeniently also reads modules, JScript's additions, and code that a host wraps in a function. Lines keep their numbers.
