@@ -361,9 +361,10 @@ func (p *interpreter) generate(frame *scope, run func()) Value {
 }
 
 func (p *interpreter) handOn(value Value) {
-	own := p.scope
+	own, unsure := p.scope, p.unsure
 	if own.yield != nil && !own.yield(value) {
 		panic(stopped("steps"))
 	}
-	p.scope = own
+	// The choices that were open at the pause still are, or a generator that calls itself behind one would never end.
+	p.scope, p.unsure = own, max(p.unsure, unsure)
 }
