@@ -4,6 +4,7 @@ package engine
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -129,7 +130,12 @@ func TestAnEndlessRuleIsStopped(t *testing.T) {
 }
 
 func checkFLOSS(t *testing.T, h host) {
-	out := tooltest.Run[FLOSSOutput](t, floss(h), tooltest.File(t, "pe", callsProgram(t)), "")
+	file := tooltest.File(t, "pe", callsProgram(t))
+	_, err := floss(h).Run(t.Context(), file, nil)
+	if refusal, ok := errors.AsType[*tools.Error](err); !ok || refusal.Status != tools.StatusNotApplicable || !strings.Contains(refusal.Message, "left out") {
+		t.Errorf("FLOSS was not left out for a string that the built-in tools recover: %v", err)
+	}
+	out := tooltest.Run[FLOSSOutput](t, floss(h), file, `{"thorough":true}`)
 	i := slices.IndexFunc(out.Strings, func(s HiddenString) bool { return s.Text == "http://stack.test/a" })
 	if i < 0 || out.Strings[i].Kind != "stack" || len(out.Strings[i].Function) != len("0x1000") || len(out.Indicators) != 1 {
 		t.Errorf("%+v", out)

@@ -12,6 +12,7 @@ import (
 	"tribunal/shared/text/plural"
 	"tribunal/shared/text/printable"
 	"tribunal/shared/tools"
+	"tribunal/shared/tools/code"
 	"tribunal/shared/tools/engine/python"
 )
 
@@ -48,7 +49,7 @@ type flossResult struct {
 
 func floss(h host) tools.Tool {
 	return tools.New(tools.Spec{
-		Name: "floss", Version: "1", FileTypes: []string{"pe"},
+		Name: "floss", Version: "2", FileTypes: []string{"pe"},
 		Description: "Strings that FLOSS recovers by emulating the code: built on the stack, or decoded by a routine.",
 	}, func(ctx context.Context, file *tools.File, args EmulationArgs) (FLOSSOutput, error) {
 		if err := h.ready(file, python.Capa); err != nil {
@@ -60,6 +61,10 @@ func floss(h host) tools.Tool {
 		timeout, err := args.admit(file, "FLOSS", maxFLOSSCodeBytes)
 		if err != nil {
 			return FLOSSOutput{}, err
+		}
+		if count := code.ExplainedStrings(file); count > 0 && !args.Thorough {
+			return FLOSSOutput{}, tools.NotApplicable("FLOSS was left out, since decode_string_blobs followed the code to %s; thorough=true runs it all the same",
+				plural.Count(count, "hidden string"))
 		}
 		result, err := ask[flossResult](ctx, h, file, job{engine: python.Capa, tool: "floss", timeout: timeout})
 		return result.output(file), err
