@@ -24,6 +24,7 @@ func main() {
 		serveTools()
 		return
 	}
+	worker.CollectLessOften()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the program at once
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, temporary: &temporaryFolder{}}

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"iter"
 
+	quickjson "github.com/go-json-experiment/json/v1"
+
 	"tribunal/shared/store"
 	"tribunal/shared/version"
 )
@@ -95,7 +97,7 @@ func Each[T any](ctx context.Context, records store.Records, query store.Query) 
 			}
 			for _, record := range found {
 				var value T
-				if err := json.Unmarshal(record.Value, &value); !yield(value, err) || err != nil {
+				if err := quickjson.Unmarshal(record.Value, &value); !yield(value, err) || err != nil {
 					return
 				}
 				query.After = record.Sort

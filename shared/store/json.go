@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 
+	quickjson "github.com/go-json-experiment/json/v1"
 	"golang.org/x/sync/errgroup"
 )
 
@@ -28,7 +29,7 @@ func LoadJSON[T any](ctx context.Context, blobs Blobs, key string) (T, error) {
 	if err != nil {
 		return value, err
 	}
-	if err := json.Unmarshal(raw, &value); err != nil {
+	if err := quickjson.Unmarshal(raw, &value); err != nil {
 		return value, fmt.Errorf("reading %s: %w", key, err)
 	}
 	return value, nil
@@ -52,7 +53,7 @@ func SaveOnce[T any](ctx context.Context, blobs Blobs, key string, value T) (T, 
 	}
 	// The caller goes on with what a later attempt would load, byte for byte.
 	var stored T
-	return stored, json.Unmarshal(buffer.Bytes(), &stored)
+	return stored, quickjson.Unmarshal(buffer.Bytes(), &stored)
 }
 
 // GetJSON reads a record that holds JSON.
@@ -62,7 +63,7 @@ func GetJSON[T any](ctx context.Context, records Records, key Key) (T, error) {
 	if err != nil {
 		return value, err
 	}
-	return value, json.Unmarshal(record.Value, &value)
+	return value, quickjson.Unmarshal(record.Value, &value)
 }
 
 // GetOrZero is GetJSON for a record that starts as the zero value.
@@ -88,7 +89,7 @@ func QueryJSON[T any](ctx context.Context, records Records, query Query) ([]T, e
 	}
 	values := make([]T, len(found))
 	for i, record := range found {
-		if err := json.Unmarshal(record.Value, &values[i]); err != nil {
+		if err := quickjson.Unmarshal(record.Value, &values[i]); err != nil {
 			return nil, fmt.Errorf("reading %s %s: %w", record.Partition, record.Sort, err)
 		}
 	}
@@ -124,7 +125,7 @@ func Update[T any](ctx context.Context, records Records, key Key, change func(*T
 		var value T
 		record, err := records.Get(ctx, key)
 		if err == nil {
-			err = json.Unmarshal(record.Value, &value)
+			err = quickjson.Unmarshal(record.Value, &value)
 		}
 		if err != nil && !errors.Is(err, ErrNotFound) {
 			return value, err

@@ -3,6 +3,9 @@ package tools
 import (
 	"encoding/json"
 	"fmt"
+	"reflect"
+	"slices"
+	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
 )
@@ -10,6 +13,17 @@ import (
 // SchemaOf returns the JSON Schema of a struct type, less the optional fields that are tagged `jsonschema:"-"`.
 // It panics on a type that JSON cannot hold, which is a mistake in the source and not in any input.
 func SchemaOf[T any]() json.RawMessage {
+	schema, isKnown := schemas.Load(reflect.TypeFor[T]())
+	if !isKnown {
+		schema, _ = schemas.LoadOrStore(reflect.TypeFor[T](), deriveSchema[T]())
+	}
+	return slices.Clone(schema.(json.RawMessage))
+}
+
+// schemas holds the schema of each type that was asked for, since every conversation needs the same few.
+var schemas sync.Map
+
+func deriveSchema[T any]() json.RawMessage {
 	schema, err := jsonschema.For[T](nil)
 	if err != nil {
 		panic(fmt.Sprintf("schema of %T: %v", *new(T), err))

@@ -1,9 +1,11 @@
 package version
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
+
+	quickjson "github.com/go-json-experiment/json/v1"
+	"github.com/tidwall/gjson"
 )
 
 // ErrLater is wrapped by the refusal of something that a later release stored.
@@ -21,15 +23,12 @@ func CheckFormat(what string, stored, known int) error {
 // even if it no longer fits the value's type.
 func Decode[T any](what string, raw []byte, known int) (T, error) {
 	var value T
-	var format struct {
-		Version int `json:"version"`
-	}
-	if json.Unmarshal(raw, &format) == nil {
-		if err := CheckFormat(what, format.Version, known); err != nil {
+	if format := gjson.GetBytes(raw, "version"); format.Type == gjson.Number {
+		if err := CheckFormat(what, int(format.Int()), known); err != nil {
 			return value, err
 		}
 	}
-	if err := json.Unmarshal(raw, &value); err != nil {
+	if err := quickjson.Unmarshal(raw, &value); err != nil {
 		return value, fmt.Errorf("reading %s: %w", what, err)
 	}
 	return value, nil

@@ -3,9 +3,10 @@
 package prompting
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
+
+	quickjson "github.com/go-json-experiment/json/v1"
 
 	"tribunal/shared/tools"
 )
@@ -26,7 +27,7 @@ func (n Name[T]) Block(value T) string {
 func (n Name[T]) Read(prompt string) (T, bool) {
 	var value T
 	text, found := Unmark(string(n), prompt)
-	return value, found && json.Unmarshal([]byte(text), &value) == nil
+	return value, found && quickjson.Unmarshal([]byte(text), &value) == nil
 }
 
 // Mark encloses JSON, or a window of it. Every < becomes its JSON escape, so the content holds no marker.

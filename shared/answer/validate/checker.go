@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"tribunal/shared/answer/objection"
 	"tribunal/shared/attack"
 	"tribunal/shared/evidence/ledger"
@@ -117,11 +119,7 @@ func (c *Checker) textOf(entry ledger.Entry) literal.Text {
 
 // suppliedIn names what an entry's output rests on that its agent chose, such as a key, or is empty.
 func suppliedIn(entry ledger.Entry) string {
-	var facts struct {
-		AgentSupplied string `json:"agent_supplied"`
-	}
-	_ = json.Unmarshal(entry.Output, &facts) // an output of another shape has none
-	return facts.AgentSupplied
+	return gjson.GetBytes(entry.Output, "agent_supplied").Str
 }
 
 func (c *Checker) imageBases() []uint64 {

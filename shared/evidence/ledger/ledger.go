@@ -10,6 +10,8 @@ import (
 	"slices"
 	"sync"
 
+	quickjson "github.com/go-json-experiment/json/v1"
+
 	"tribunal/shared/store"
 	"tribunal/shared/tools"
 	"tribunal/shared/version"
@@ -71,7 +73,7 @@ func (l *Ledger) catchUp(ctx context.Context) error {
 
 func (l *Ledger) accept(line []byte) error {
 	var entry Entry
-	err := json.Unmarshal(line, &entry)
+	err := quickjson.Unmarshal(line, &entry)
 	if err := cmp.Or(version.CheckFormat("the ledger of run "+l.runID, entry.Version, FormatVersion), err); err != nil {
 		return err
 	}

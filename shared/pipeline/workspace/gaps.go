@@ -1,10 +1,11 @@
 package workspace
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"sync"
+
+	quickjson "github.com/go-json-experiment/json/v1"
 
 	"tribunal/shared/agent/filings"
 	"tribunal/shared/coverage"
@@ -136,7 +137,7 @@ func (w *Workspace) skippedReaders(evidence ledger.Evidence) []coverage.Stated {
 		return []coverage.Stated{skipped(nil, pack.Unpack, "this team's pack skips unpack, so nothing accounts for the file's bytes")}
 	}
 	var tree tools.Tree
-	if json.Unmarshal(unpacked.Output, &tree) != nil || tree.Account == nil {
+	if quickjson.Unmarshal(unpacked.Output, &tree) != nil || tree.Account == nil {
 		return w.unaccounted(unpacked)
 	}
 	packed := map[string]bool{w.Run.Sample.SHA256: true}

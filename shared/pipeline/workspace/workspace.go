@@ -2,11 +2,12 @@ package workspace
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	quickjson "github.com/go-json-experiment/json/v1"
 
 	"tribunal/shared/agent"
 	"tribunal/shared/agent/filings"
@@ -111,7 +112,7 @@ func (w *Workspace) tree(ctx context.Context) (tools.Tree, error) {
 		if err != nil {
 			return tree, err
 		}
-		if err := json.Unmarshal(output, &tree); err != nil {
+		if err := quickjson.Unmarshal(output, &tree); err != nil {
 			return tree, fmt.Errorf("reading the output of %s: %w", entry.ID, err)
 		}
 		w.unpacked.Store(&tree)

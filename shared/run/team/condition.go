@@ -6,14 +6,15 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-
-	"tribunal/shared/text/lazy"
+	"sync"
 
 	"github.com/expr-lang/expr"
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/file"
 	exprparser "github.com/expr-lang/expr/parser"
 	"github.com/expr-lang/expr/vm"
+
+	"tribunal/shared/text/lazy"
 )
 
 // Situation is what a condition can read.
@@ -55,7 +56,28 @@ type Condition struct {
 }
 
 // ParseCondition checks a condition's syntax, names and types.
-func ParseCondition(text string) (Condition, error) {
+func ParseCondition(text string) (Condition, error) { return conditions.get(text, parseCondition) }
+
+// memo keeps what was made of a text, since each plan of each run reads the same few conditions.
+type memo[T any] struct{ made sync.Map }
+
+var (
+	conditions memo[Condition]
+	programs   memo[*vm.Program]
+)
+
+func (m *memo[T]) get(text string, build func(string) (T, error)) (T, error) {
+	if known, ok := m.made.Load(text); ok {
+		return known.(T), nil
+	}
+	value, err := build(text)
+	if err == nil {
+		m.made.Store(text, value)
+	}
+	return value, err
+}
+
+func parseCondition(text string) (Condition, error) {
 	tree, err := exprparser.Parse(plainSyntax(text))
 	if err == nil {
 		ast.Walk(&tree.Node, visit(spellValues))
@@ -177,7 +199,7 @@ func (c Condition) Failure(situation Situation) string {
 }
 
 func evaluate(node ast.Node, situation Situation) (any, error) {
-	program, err := compile(node)
+	program, err := programs.get(node.String(), func(string) (*vm.Program, error) { return compile(node) })
 	if err != nil {
 		return nil, err
 	}

@@ -71,6 +71,26 @@ func (l Library) Named(name string) (Team, error) {
 	return l.Parse(source)
 }
 
+// Stock keeps the built-in teams as they were parsed for one catalogue of tools. Callers must not change them.
+type Stock struct{ teams memo[Team] }
+
+// Named is that of the library, but parses a team only once while nothing in the home bears on it.
+func (s *Stock) Named(l Library, name string) (Team, error) {
+	source, err := l.named(name)
+	if err != nil {
+		return Team{}, err
+	}
+	if !source.BuiltIn || l.hasOwn("prompts") || l.hasOwn(packFile) {
+		return l.Parse(source)
+	}
+	return s.teams.get(source.Path, func(string) (Team, error) { return l.Parse(source) })
+}
+
+func (l Library) hasOwn(name string) bool {
+	_, err := os.Lstat(filepath.Join(l.Home, name))
+	return l.Home != "" && !errors.Is(err, fs.ErrNotExist)
+}
+
 // Load returns the team of a name or in a file.
 func (l Library) Load(nameOrPath string) (Team, error) {
 	source, err := l.Find(nameOrPath)

@@ -83,7 +83,7 @@ func (d *Desk) check(s Submission) (team.Team, run.Settings, error) {
 	if s.OwnTeam != nil {
 		return *s.OwnTeam, settings, nil
 	}
-	t, err := d.Teams().Named(cmp.Or(s.Team, d.Config.Team))
+	t, err := d.stock.Named(d.Teams(), cmp.Or(s.Team, d.Config.Team))
 	if err != nil {
 		return t, settings, mistake.Invalid("%v", err)
 	}

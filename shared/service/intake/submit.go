@@ -35,6 +35,8 @@ type Desk struct {
 	// Services describes what the host has, outside its home, that can change a result: remote engines, a sandbox.
 	Services string
 	Now      func() time.Time
+
+	stock team.Stock
 }
 
 // Submit stores a file and queues its run. The same bytes under the same reuseKey

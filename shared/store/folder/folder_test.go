@@ -93,11 +93,34 @@ func TestFullDisk(t *testing.T) {
 	err := blobs.Put(t.Context(), "a", struct {
 		io.Reader
 		io.Seeker
-	}{Reader: iotest.ErrReader(syscall.ENOSPC)})
+	}{iotest.ErrReader(syscall.ENOSPC), strings.NewReader("")})
 	if err == nil || !strings.Contains(err.Error(), "free some space") {
 		t.Errorf("got %v", err)
 	}
 	wantEntries(t, blobs.root, 0)
+}
+
+// failsOnce fails in the middle of its first reading.
+type failsOnce struct {
+	io.ReadSeeker
+	reads int
+}
+
+func (f *failsOnce) Read(into []byte) (int, error) {
+	f.reads++
+	if f.reads == 2 {
+		return 0, syscall.EINVAL
+	}
+	return f.ReadSeeker.Read(into[:1])
+}
+
+func TestAWriteThatFailsHalfwayNeverStoresAPart(t *testing.T) {
+	blobs := open(t)
+	failure := blobs.Put(t.Context(), "a/b", &failsOnce{ReadSeeker: strings.NewReader("whole")})
+	stored, err := os.ReadFile(blobs.Path("a/b"))
+	if failure == nil && string(stored) != "whole" || failure != nil && err == nil {
+		t.Errorf("stored %q, with %v", stored, failure)
+	}
 }
 
 func BenchmarkCreate(b *testing.B) {

@@ -14,9 +14,18 @@ type table struct {
 	name string
 }
 
+// unwatched spares each statement the goroutines with which the driver would wait for a cancellation.
+// They cost more than a statement takes.
+func unwatched(ctx context.Context) context.Context {
+	if ctx.Err() != nil {
+		return ctx
+	}
+	return context.WithoutCancel(ctx)
+}
+
 func (t table) Get(ctx context.Context, key store.Key) (store.Record, error) {
 	record := store.Record{Key: key}
-	err := t.db.statements.get.QueryRowContext(ctx, t.name, key.Partition, key.Sort).Scan(&record.Value, &record.Revision)
+	err := t.db.statements.get.QueryRowContext(unwatched(ctx), t.name, key.Partition, key.Sort).Scan(&record.Value, &record.Revision)
 	if errors.Is(err, sql.ErrNoRows) {
 		return store.Record{}, fmt.Errorf("record %s %s: %w", key.Partition, key.Sort, store.ErrNotFound)
 	}
@@ -38,7 +47,7 @@ func (t table) Query(ctx context.Context, query store.Query) ([]store.Record, er
 	if limit == 0 {
 		limit = -1
 	}
-	rows, err := order.QueryContext(ctx, t.name, query.Partition, from, before, limit)
+	rows, err := order.QueryContext(unwatched(ctx), t.name, query.Partition, from, before, limit)
 	if err != nil {
 		return nil, t.db.explain(err)
 	}
@@ -67,13 +76,13 @@ func (t table) Put(ctx context.Context, key store.Key, value []byte) error {
 }
 
 func (t table) Delete(ctx context.Context, key store.Key) error {
-	_, err := t.db.statements.remove.ExecContext(ctx, t.name, key.Partition, key.Sort)
+	_, err := t.db.statements.remove.ExecContext(unwatched(ctx), t.name, key.Partition, key.Sort)
 	return t.db.explain(err)
 }
 
 // WriteAll implements store.Batcher with one transaction, and so one wait for the disk.
 func (t table) WriteAll(ctx context.Context, writes []store.Write) error {
-	transaction, err := t.db.sql.BeginTx(ctx, nil)
+	transaction, err := t.db.sql.BeginTx(unwatched(ctx), nil)
 	if err != nil {
 		return t.db.explain(err)
 	}
@@ -92,7 +101,7 @@ func (t table) write(ctx context.Context, statement *sql.Stmt, key store.Key, va
 	if len(value) > store.MaxRecordBytes {
 		return fmt.Errorf("record %s %s has %d bytes, over the limit of %d", key.Partition, key.Sort, len(value), store.MaxRecordBytes)
 	}
-	result, err := statement.ExecContext(ctx, append([]any{t.name, key.Partition, key.Sort, value}, more...)...)
+	result, err := statement.ExecContext(unwatched(ctx), append([]any{t.name, key.Partition, key.Sort, value}, more...)...)
 	if err != nil {
 		return t.db.explain(err)
 	}

@@ -2,12 +2,13 @@ package container
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
+
+	quickjson "github.com/go-json-experiment/json/v1"
 
 	"tribunal/shared/coverage"
 	"tribunal/shared/detect/rulebook"
@@ -126,7 +127,7 @@ func (t *tree) runStep(step tools.Tool, n *node) (out stepOutput) {
 	}()
 	raw, err := step.Run(t.ctx, n.File, nil)
 	if err == nil {
-		err = json.Unmarshal(raw, &out)
+		err = quickjson.Unmarshal(raw, &out)
 	}
 	if refusal, ok := errors.AsType[*tools.Error](err); ok {
 		if refusal.Status == tools.StatusNotApplicable {

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	quickjson "github.com/go-json-experiment/json/v1"
+
 	"tribunal/shared/store/scratch"
 )
 
@@ -105,7 +107,7 @@ func (p *process) send(job Job) (answer <-chan reply, abandon func()) {
 }
 
 func (p *process) deliver(stdout io.Reader) {
-	for replies := json.NewDecoder(stdout); ; {
+	for replies := quickjson.NewDecoder(stdout); ; {
 		var next reply
 		if replies.Decode(&next) != nil {
 			return

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	quickjson "github.com/go-json-experiment/json/v1"
+
 	"tribunal/shared/tools"
 )
 
@@ -36,11 +38,12 @@ func Serve(all []tools.Tool) {
 	os.Stdout = os.Stderr // a library that prints must not corrupt the replies
 	debug.SetMaxStack(maxStackBytes)
 	debug.SetMemoryLimit(softHeapBytes)
+	CollectLessOften()
 	go watchMemory()
 
 	direct := NewDirect(all)
 	var writing sync.Mutex
-	for requests := json.NewDecoder(os.Stdin); ; {
+	for requests := quickjson.NewDecoder(os.Stdin); ; {
 		var next request
 		if requests.Decode(&next) != nil {
 			return

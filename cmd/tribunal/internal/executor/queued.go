@@ -37,6 +37,11 @@ func (e *Executor) executeQueued(ctx context.Context, name, runID string) error 
 		// The log comes first, since a full disk also keeps the failure from being recorded.
 		e.Service.Log.Error("a run failed", "run_id", runID, "error", end.Cause)
 	}
+	// The workflow's last step has settled a sealed run.
+	if r, err := e.home.Runs().Get(ctx, runID); err == nil && end.State == queue.ExecutionSucceeded && r.Status.Sealed() {
+		(*e.ended.Load())(r)
+		return nil
+	}
 	if err := e.Service.Queue.Ended(ctx, name, end); err != nil {
 		return err
 	}
