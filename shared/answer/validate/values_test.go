@@ -19,7 +19,7 @@ func codeChecker(t *testing.T) (*Checker, []string) {
 	for i, entry := range [][2]string{
 		{"function_index", `{"functions":[{"address":"0x1000","name":"main","callees":["0x1100"]},{"address":"0x1100","name":"sub_1100","imports":["WinHttpOpen"]},` +
 			`{"address":"0x1200","name":"sub_1200","imports":["RegSetValueExW","Sleep"]}]}`},
-		{"read_function", `{"function":"0x1200","name":"persist","pages":1,"lines":["mov eax, -0x21524111","mov ecx, 0x15f90","mov edx, 0xfb200002","cmp rax, 0x7fffffff",` +
+		{"read_function", `{"function":"0x1200","name":"persist","pages":1,"lines":["mov eax, -0x21524111","mov ecx, 0x15f90","mov ecx, 0xb798","mov edx, 0xfb200002","cmp rax, 0x7fffffff",` +
 			`"lea rcx, \"gate.evil.example\"","lea rdx, \"/api/v2/task?id=%s\"","lea r8, \"APPDATA\"","lea r9, \"%s\\\\Sync\\\\helper.exe\""]}`},
 		{"read_bytes", `{"dump":["0x3000 00112233445566778899aabbccddeeff ................","0x3010 0df0adba01020304 ........"]}`},
 		{"resolve_api_hashes", `{"hashes":[{"name":"WinHttpOpen","hash":"0xaabb0011"},{"name":"RegSetValueExW","hash":"0xccdd0022"}]}`},
@@ -41,6 +41,8 @@ func TestTrueValuesPassInAnyFormAndFalseOnesDoNot(t *testing.T) {
 		"The word is 0xbaadf00e.":                                            false,
 		"It sleeps 90 s, which is 90,000 ms or 1.5 minutes.":                 true,
 		"It sleeps 45 seconds.":                                              false,
+		"It waits 90 + 7 = 97 seconds.":                                      true,
+		"It waits 137 seconds after one command.":                            true,
 		"It sleeps 270 s in all.":                                            true,
 		"It needs 2 GB, and is a 64-bit program with AES-256 and 12 tables.": true,
 		"It needs 8 GB.":                                                     false,

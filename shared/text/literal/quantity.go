@@ -40,7 +40,7 @@ var unitNames = map[string]string{
 var (
 	decimal = lazy.Regexp(`(?:^|[\s(=~≈<>]|\d(?:-|–))(\d{1,3}(?:,\d{3})+|\d+)(\.\d+)?(?:[ -]?([A-Za-z]+))?`)
 	// These say that the writer worked the number out, so that no entry need hold it.
-	derived = lazy.Regexp(`(?i)\b(?:total\w*|in all|altogether|overall|combined|cumulative\w*|average|entropy)\b|[×*]|\d ?x ?\d`)
+	derived = lazy.Regexp(`(?i)\b(?:total\w*|in all|altogether|overall|combined|cumulative\w*|average|entropy)\b|[×*]|\d\w* ?[x+] ?\d|\d \w+ \+ \d`)
 	hedged  = lazy.Regexp(`(?i)(?:\b(?:about|around|roughly|approximately|nearly|almost|some|over|under|than|least|most|up to) |[~≈<>] ?)$`)
 	ported  = lazy.Regexp(`(?i)\b(?:ports?|tcp|udp)(?: number)? (?:\d+(?:, | and | or |, and ))*$`)
 	ranged  = lazy.Regexp(`(\d+) ?(?:-|–|to|and) ?$`)
@@ -145,7 +145,7 @@ func (t Text) holdsScaled(q quantity) bool {
 		factors = []float64{1}
 	}
 	for _, factor := range factors {
-		if exact := q.amount * factor; exact == math.Trunc(exact) && exact >= leastBare && known.has(uint64(exact)) {
+		if exact := q.amount * factor; exact == math.Trunc(exact) && exact >= leastBare && (known.has(uint64(exact)) || q.unit != "" && known.hasSum(uint64(exact))) {
 			return true
 		}
 		for value := range known.values {
@@ -169,4 +169,15 @@ func (q quantity) mayRound(value uint64, factor float64) bool {
 	}
 	// A tool gives times in seconds, and a program holds round numbers.
 	return factor <= 3600 && q.slack > 0.5 || value%10 == 0 && math.Mod(float64(value), max(factor/120, 1)) == 0
+}
+
+// hasSum accepts two round amounts together, such as one wait after another.
+func (n numerals) hasSum(sum uint64) bool {
+	const round = 1000
+	for value := range n.values {
+		if sum%round == 0 && value%round == 0 && value > 0 && value < sum && n.values[sum-value] {
+			return true
+		}
+	}
+	return false
 }

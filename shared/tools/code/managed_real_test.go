@@ -19,7 +19,7 @@ func TestMonosOwnAssembliesRaiseNoAlarm(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	paths := dotnettest.MonoAssemblies("*.exe", "mscorlib.dll", "System.dll", "Mono.*.dll", "System.Web.dll")
+	paths := dotnettest.MonoAssemblies("*.exe", "System.Xml.dll", "mscorlib.dll", "System.dll", "Mono.*.dll", "System.Web.dll")
 	for _, path := range paths {
 		data, err := os.ReadFile(path)
 		if err != nil {

@@ -151,7 +151,7 @@ func (m *machine) perform(t task, work func() value) (result value, finished boo
 	return result, finished
 }
 
-// initialise runs a type's static constructor, once. It has limits of its own, whatever work first needs it.
+// initialise runs a type's static constructor, once. It has limits of its own, and is optional if the work that first needs it is.
 func (m *machine) initialise(def *dotnet.TypeDef) {
 	const doubts = 300
 	if def == nil || m.started[def] {
@@ -164,7 +164,7 @@ func (m *machine) initialise(def *dotnet.TypeDef) {
 	}
 	floor, before := m.floor, m.stepsLeft
 	m.floor = 0
-	_, finished := m.perform(task{method: def.Methods[at], steps: m.stepsLeft / 2, doubts: doubts}, func() value {
+	_, finished := m.perform(task{method: def.Methods[at], steps: m.stepsLeft / 2, doubts: doubts, isOptional: m.roomFloor > 0}, func() value {
 		return m.call(callee{Member: def.Methods[at]}, nil)
 	})
 	m.unfinished[def] = !finished
