@@ -254,6 +254,23 @@
   weight: 2
   examples:
     - {specimen: lantern.exe}
+- id: hidden-server-in-use
+  analyst: code
+  all: [config.server, hidden.network_address]
+  claim: "The program hides an address, and its code hands one to a function of the network: {values}."
+  confidence: 0.8
+  weight: 2
+  examples:
+    - {traits: [config.server, hidden.network_address]}
+- id: hidden-server-gives-commands
+  analyst: code
+  all: [config.command_table, config.server, hidden.network_address]
+  claim: "The program hides its server's address, and chooses what to do by what it receives: {values}."
+  confidence: 0.8
+  weight: 3
+  category: backdoor
+  examples:
+    - {traits: [config.command_table, config.server, hidden.network_address]}
 - id: hidden-run-key
   analyst: code
   all: [hidden.run_key]

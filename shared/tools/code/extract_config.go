@@ -50,6 +50,12 @@ func runExtractConfig(ctx context.Context, file *tools.File, _ tools.NoArgs) (ou
 	for _, v := range out.Config {
 		kinds = distinct.Append(kinds, string(v.Kind))
 		out.sight(v)
+		switch v.Kind {
+		case config.Host, config.URL:
+			out.Observe("config.server", v.Where, maxTraitBytes, v.Value)
+		case config.Command:
+			out.Observe("config.command_table", v.Where, maxTraitBytes, v.Value)
+		}
 	}
 	out.Summary = "No known value was seen to reach an API for the network, files, the registry, processes, mutexes, keys or sleeping."
 	if len(out.Config) > 0 {
@@ -59,6 +65,8 @@ func runExtractConfig(ctx context.Context, file *tools.File, _ tools.NoArgs) (ou
 	out.Summary += note
 	return out, nil
 }
+
+const maxTraitBytes = 200
 
 // readProgram returns the sentences that say what was left unread.
 func (out *ConfigOutput) readProgram(file *tools.File) (string, error) {
