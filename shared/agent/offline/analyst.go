@@ -46,7 +46,7 @@ func (t *turn) analyse() []model.Block {
 	}
 	statements = t.withoutUpstream(append(statements, t.readings(functions)...))
 	statements = statements[:min(len(statements), cmp.Or(beat.Claims, 2*mostClaims))]
-	return file(t, claim.Answer{Report: t.analystReport(beat, own, len(statements)), Claims: statements})
+	return file(t, claim.Answer{Report: t.analystReport(beat, own), Claims: statements})
 }
 
 // weighed words the matches, weightiest first, with only a few of those that are mere context.
@@ -95,7 +95,7 @@ func (t *turn) withoutUpstream(statements []claim.Statement) []claim.Statement {
 	})
 }
 
-func (t *turn) analystReport(beat rulebook.Beat, own []match, claims int) string {
+func (t *turn) analystReport(beat rulebook.Beat, own []match) string {
 	switch {
 	case len(beat.Kinds) == 0:
 		return "I handed the work to the analysts for whom there is evidence. Their claims stand as they filed them."
@@ -104,9 +104,14 @@ func (t *turn) analystReport(beat rulebook.Beat, own []match, claims int) string
 	case slices.Equal(beat.Kinds, []string{rulebook.Dynamic}) && !t.subject.HasSandboxReport:
 		return "There is no sandbox report, so nothing is known of what the file does when it runs."
 	}
-	weighty := slices.DeleteFunc(slices.Clone(own), func(m match) bool { return m.Weight < 2 })
-	return fmt.Sprintf("I applied the %s rules to %d entries. Rules that hold: %d, of which notable or worse: %d. Claims filed: %d.",
-		strings.Join(beat.Kinds, " and "), len(t.pack), len(own), len(weighty), claims)
+	// The report gives no counts, since a large number must be one that the evidence holds.
+	found := "None holds."
+	if slices.ContainsFunc(own, func(m match) bool { return m.Weight >= 2 }) {
+		found = "Some that hold are notable or worse."
+	} else if len(own) > 0 {
+		found = "None that holds is notable."
+	}
+	return fmt.Sprintf("I applied the %s rules to the entries. %s", strings.Join(beat.Kinds, " and "), found)
 }
 
 // delegations are a lead's first turn: a task for each analyst that has something to examine.
