@@ -66,5 +66,5 @@ func TestAWrapperIsScannedInPlaceOfItsSample(t *testing.T) {
 	file := tooltest.File(t, "zip", zipOf(t, "a.txt", "a line"))
 	file.RuleDirs = []string{folderOf(t, map[string]string{"a.yar": memberRules})}
 	out := tooltest.Run[MembersOutput](t, yaraScanMembers(local{}), file, fmt.Sprintf(`{"wraps": "%x"}`, sha256.Sum256([]byte("a line"))))
-	equal(t, out.Traits, []detect.Trait{{ID: "yara.notable", Values: []string{"wrapper"}}})
+	equal(t, out.Traits, []detect.Trait{{ID: "yara.weak", Values: []string{"wrapper"}}})
 }
