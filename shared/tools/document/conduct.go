@@ -32,6 +32,7 @@ func (f *findings) readConduct(source, language, where string, unfolded unfold.U
 		f.judge(own, where)
 		f.judge(asAWhole(own, language), where)
 	}
+	f.readHeldCommands(source, own, where)
 	for _, layer := range unfolded.Layers {
 		inner := languageOfLayer(layer, language)
 		if inner == "" || !f.affordsParsing(layer.Text) {
