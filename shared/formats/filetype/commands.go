@@ -52,7 +52,7 @@ func systemOf(line string) string {
 		return ""
 	}
 	program, rest := cutProgram(strings.TrimLeft(line, "@(& "))
-	if strings.Index(program, "=") > 0 && !strings.ContainsAny(program, `"'(`) && systemOf(rest) != "" {
+	if strings.Index(program, "=") > 0 && !strings.ContainsAny(program, `"'(`) && (systemOf(rest) != "" || strings.HasPrefix(rest, "/") || strings.HasPrefix(rest, "./")) {
 		return onUnix // a variable that is set for one command
 	}
 	if strings.HasPrefix(program, "[") && (strings.Contains(program, "]::") || strings.HasPrefix(program, "[adsi") || strings.HasPrefix(program, "[wmi")) {
@@ -66,6 +66,8 @@ func systemOf(line string) string {
 	}
 	system := systemOfProgram(program, rest)
 	switch {
+	case isPowerShellUse(program, rest):
+		return inPowerShell
 	case system == "":
 	case strings.Contains(line, "$env:") && !strings.Contains(program, "powershell"):
 		return inPowerShell
@@ -77,6 +79,24 @@ func systemOf(line string) string {
 		return map[bool]string{true: onMac, false: onAny}[systemOf(rest) == onMac]
 	}
 	return system
+}
+
+// isPowerShellUse reports whether a command is piped to a cmdlet, or is an alias with a parameter that only a cmdlet has.
+func isPowerShellUse(program, rest string) bool {
+	if !isPlainName(program) || slices.Contains([]string{"powershell", "pwsh", "cmd"}, program) {
+		return false
+	}
+	unquoted := rest[:strings.IndexAny(rest+`"`, `"'`)]
+	if _, piped, isPiped := strings.Cut(unquoted, "|"); isPiped && (programs()[program] != "" || programs()[program+"?"] != "") {
+		next, _ := cutProgram(strings.TrimSpace(piped))
+		if strings.Contains(next, "-") && programs()[next] == "" && systemOfProgram(next, "") == inPowerShell && !strings.Contains(unquoted, "powershell") {
+			return true
+		}
+	}
+	aliases := []string{"start", "dir", "ls", "cat", "type", "copy", "cp", "move", "mv", "del", "rm", "kill", "ps", "curl", "wget"}
+	parameters := []string{"-windowstyle", "-argumentlist", "-verb", "-recurse", "-force", "-erroraction", "-destination", "-stream", "-outfile", "-usebasicparsing", "-uri"}
+	return slices.Contains(aliases, program) && !strings.Contains(rest, "powershell") &&
+		slices.ContainsFunc(strings.Fields(rest), func(word string) bool { return slices.Contains(parameters, word) })
 }
 
 // systemWithin reads a line that opens with a loop, a condition or a value, and has its command further on.
@@ -117,7 +137,7 @@ func systemOfProgram(program, rest string) string {
 		return ""
 	case slices.Contains([]string{".exe", ".bat", ".cmd", ".vbs", ".scr"}, path.Ext(name)) && (rest != "" || hasFolder || programs()[strings.TrimSuffix(name, ".exe")] != ""):
 		return onWindows
-	case path.Ext(name) == ".ps1" && hasFolder, slices.Contains([]string{"iex", "iwr", "irm", "gwmi", "gci"}, name):
+	case path.Ext(name) == ".ps1" && hasFolder:
 		return inPowerShell
 	case programs()[name] != "" && (!hasFolder || rest != ""):
 		return programs()[name]
@@ -127,12 +147,20 @@ func systemOfProgram(program, rest string) string {
 		return inPowerShell
 	case strings.HasPrefix(program, "./") && (hasCommandSign(rest) || path.Ext(name) == ".sh"), strings.HasPrefix(program, "/") && strings.HasPrefix(rest, "-"):
 		return onUnix
+	case isPlainName(program) && len(rest) < lineStartBytes && (strings.Contains(rest, "/bin/sh") || strings.Contains(rest, "/bin/bash")) && !isProse(rest):
+		return onUnix
 	case isPlainName(program) && startsWithOption(rest):
 		return onAny
 	case isPlainName(program) && strings.HasPrefix(rest, "/") && strings.Contains(rest, `\`):
 		return onWindows
 	}
 	return ""
+}
+
+// isProse reports whether some words open with two plain ones, as few commands' arguments do.
+func isProse(rest string) bool {
+	words := strings.Fields(rest)
+	return len(words) > 1 && isPlainName(words[0]) && isPlainName(words[1])
 }
 
 func isPlainName(word string) bool {
@@ -228,9 +256,9 @@ func identifyCommands(lines []string, scored, content string) (sample.Identity, 
 		return script("powershell", content), true
 	case windows > unix:
 		return script("batch", content), true
-	case unix > windows:
+	case unix > windows && !strings.Contains(text.Lower(content), ".exe"):
 		return script("shell", content), true
-	case scored != "" && scored != "text":
+	case unix == windows && scored != "" && scored != "text":
 		return sample.Identity{}, false
 	}
 	identity := script("shell", content)

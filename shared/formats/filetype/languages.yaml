@@ -98,6 +98,7 @@
     - 'class \w+(\(.*\))?:'
     - '(if|elif|while|with|except) .*:$|for [\w, ()]+ in .*:$|(try|else|finally|except):|pass$'
     - 'self\.\w+.*[^;]$|raise \w+|assert \w|__\w+__ ?[:=]|@(property|staticmethod|classmethod)'
+    - '[\w (=]*lambda( [\w, *]+)?: ?\S|(getattr|__import__)\('
     - '(print|exec|os\.\w+|sys\.\w+|subprocess\.\w+)\(.*[^;]$'
   common: ['[\w.]+(\[.*\])? [+|]?= .*[^;]$', '[\w.]+\(.*[^;]$', 'return\b.*[^;]$', '[\])]$']
   marks: ['__name__', '__import__(', '__init__', 'base64.b64decode', 'os.path.', 'sys.argv', ' is none', ' is not none', '(self', 'zlib.decompress(', 'marshal.loads(']
