@@ -7,11 +7,11 @@
 - id: several-tactics
   analyst: static
   all: [small]
-  any: [odd_address, persists, adds_account, hides, stages, proxies, weakens, covers, surveys, secrets, spies, spreads, harms, jargon, concept.escalate,
+  any: &tactics [odd_address, persists, adds_account, hides, stages, proxies, weakens, covers, surveys, secrets, spies, spreads, harms, jargon, concept.escalate,
     concept.masquerade, concept.analysis_names, concept.domain_survey, concept.tunnel, concept.*_often]
   at_least: 2
   none: [strings.large_program, commands.parsed]
-  file_types: &code [powershell, batch, shell, vbscript, javascript, python, lnk, ole, ooxml, pe, elf, macho, jar, class, text, xml]
+  file_types: &running [powershell, batch, shell, vbscript, javascript, python, lnk, ole, ooxml, pe, elf, macho, jar, class]
   claim: "The file names the means of several tactics of intruders, though each alone has ordinary uses: {values}."
   confidence: 0.6
   weight: 3
@@ -23,13 +23,28 @@
         Software\Microsoft\Windows\CurrentVersion\Run
     - {near_miss: true, type: vbscript, text: 'Software\Microsoft\Windows\CurrentVersion\Run'}
 
+# Text may be code in a language that is not known, or a manual, which explains such means.
+- id: several-tactics-in-text
+  analyst: static
+  all: [small]
+  any: *tactics
+  at_least: 2
+  none: [concept.manual]
+  file_types: [text, xml]
+  claim: "The text names the means of several tactics of intruders, though each alone has ordinary uses: {values}."
+  confidence: 0.6
+  weight: 3
+  fallback: true
+  examples:
+    - {type: text, text: "http://192.0.2.1/x\n/etc/systemd/system"}
+    - {near_miss: true, type: text, text: "http://192.0.2.1/x\n/etc/systemd/system\nIf you like, you can move it, for example here. Note that it is off by default."}
+
 - id: many-tactics
   analyst: static
-  any: [odd_address, persists, adds_account, hides, stages, proxies, weakens, covers, surveys, secrets, spies, spreads, harms, jargon, concept.escalate,
-    concept.masquerade, concept.analysis_names, concept.domain_survey, concept.tunnel, concept.*_often]
+  any: *tactics
   at_least: 4
   none: [strings.large_program, commands.parsed]
-  file_types: &anycode [powershell, batch, shell, vbscript, javascript, python, lnk, ole, ooxml, pe, elf, macho, jar, class, text, xml, json, html, svg]
+  file_types: *running
   claim: "The file names the means of four or more tactics of intruders, though each alone has ordinary uses: {values}."
   confidence: 0.6
   weight: 3
@@ -48,13 +63,28 @@
         Software\Microsoft\Windows\CurrentVersion\Run
         net user guest2 x /add
 
+# A long page or index, such as a library's reference, has room for every name.
+- id: many-tactics-in-text
+  analyst: static
+  all: [strings.small.*]
+  any: *tactics
+  at_least: 4
+  file_types: [text, xml, json, html, svg]
+  claim: "The text names the means of four or more tactics of intruders, though each alone has ordinary uses: {values}."
+  confidence: 0.6
+  weight: 3
+  fallback: true
+  examples:
+    - {type: html, text: "http://192.0.2.1/x\n/etc/systemd/system\nnet user guest2 x /add\npowershell -WindowStyle Hidden"}
+    - {near_miss: true, type: html, text: "http://192.0.2.1/x\n/etc/systemd/system"}
+
 - id: grave-names
   analyst: static
   all: [small]
   any: [concept.attack_tool, concept.covert_autostart, concept.blinding, concept.browser_secrets, concept.app_secrets, concept.wallet, concept.system_secrets, concept.no_recovery, concept.wipe, concept.mining,
     concept.flood]
   none: [strings.large_program, commands.parsed]
-  file_types: *code
+  file_types: &code [powershell, batch, shell, vbscript, javascript, python, lnk, ole, ooxml, pe, elf, macho, jar, class, text, xml]
   claim: "The file names something that is typical of malware and rare in ordinary software: {values}."
   confidence: 0.6
   weight: 3
@@ -146,7 +176,7 @@
   analyst: static
   all: [decodes, evaluates, concept.in_short_text]
   none: [commands.parsed]
-  file_types: *anycode
+  file_types: &anycode [powershell, batch, shell, vbscript, javascript, python, lnk, ole, ooxml, pe, elf, macho, jar, class, text, xml, json, html, svg]
   claim: "The file names ways both to decode data and to run text or bytes as code: {values}."
   confidence: 0.6
   weight: 3

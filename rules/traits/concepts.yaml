@@ -152,7 +152,7 @@
   rare: true
   phrases: &autostart |
     currentversion run|runonce, programs|specialfolders|getfolderpath startup, schtasks ~ /create, register-scheduledtask|schedule.service|registertaskdefinition
-    crontab|/etc/cron|/var/spool/cron|@reboot|/etc/rc.local|.config/autostart|.config/systemd/user|launchagents|launchdaemons|logontrigger, make login item
+    crontab|ld.so.preload|/etc/cron|/var/spool/cron|@reboot|/etc/rc.local|.config/autostart|.config/systemd/user|launchagents|launchdaemons|logontrigger, make login item
     add-content ~ $profile, echo ~ ~ ~ .bashrc|.zshrc|.bash_profile|/etc/profile, sc|sc.exe create, runatload|/etc/systemd/system|xlstart|normal.dotm, startup folder|path|dir
   examples: ['Software\Microsoft\Windows\CurrentVersion\Run']
 - id: concept.autostart_often
@@ -164,7 +164,7 @@
   means: names a way to start by itself that ordinary software leaves alone
   rare: true
   phrases: |
-    commandlineeventconsumer|activescripteventconsumer|filtertoconsumerbinding|userinitmprlogonscript|silentprocessexit|ld.so.preload
+    commandlineeventconsumer|activescripteventconsumer|filtertoconsumerbinding|userinitmprlogonscript|silentprocessexit, echo|printf|tee|cp|mv|open(|fopen(|writefile*|chattr ~ ~ ~ ld.so.preload
     winlogon ~ userinit|shell=|/v.shell|name.shell, image.file.execution.options ~ ~ debugger, sethc.exe|utilman.exe, appinit_dlls|appcertdlls, specialaccounts userlist
     hkcu|hkey_current_user ~ clsid ~ inprocserver32, pam_exec.so ~ expose_authtok, sufficient pam_permit.so, ld_preload /tmp|/dev/shm|/var/tmp, insmod /tmp|/dev/shm
   examples: ['$class = "CommandLineEventConsumer"']
@@ -441,3 +441,12 @@
   rare: true
   phrases: udp|syn|tcp|http|ack|icmp flood, slowloris, ddos attack|start|target, hping3 ~ --flood
   examples: ['def udp_flood():']
+
+# What is no code.
+
+- id: concept.manual
+  means: explains things to a reader, as a manual does
+  least: 5
+  phrases: |
+    you can|may|should|will|need|must|want, if you, for example|instance|details, note that, such as, see also, by default, can|may|should|must be
+  examples: ['If you like, you can move it, for example here. Note that it is off by default.']
