@@ -87,6 +87,8 @@
     nircmd* savescreenshot*
     <python> imagegrab|pyautogui.screenshot*
     add-type copyfromscreen|bitblt
+    sets: disableaidataanalysis <off>
+    spectacle|flameshot|xfce4-screenshooter|snippingtool
   examples:
     - '$g.CopyFromScreen(0, 0, 0, 0, $size); Get-Date'
     - screencapture -x /tmp/a.png
@@ -98,6 +100,7 @@
     get-clipboard|pbpaste|wl-paste|*clipboard::get*
     xclip|xsel -o|--output|-out|-ob|-bo
     osascript the?clipboard
+    tmux show-buffer|save-buffer
   context: |
     clip|pbcopy|xclip|set-clipboard
   examples:
@@ -191,6 +194,7 @@
   context: |
     writes: * via=<archiver>
     makecab|gzip !-d*
+    diantz|zstd|lzma|cpio|pax|xz|bzip2 !-d* !-i*
   examples:
     - 'rar a -hpa a.rar C:\x'
 
@@ -322,6 +326,8 @@
     sends: * via=send-mailmessage <- reads: *
     ftp|tftp|lftp put|mput|-s:*
     <python> -m http.server|simplehttpserver
+    cancel|whois|finger|lp -h|-p <- reads: *
+    php|ruby|busybox -s?0.0.0.0:*|httpd
   examples:
     - 'nc 192.0.2.1 9000 < /etc/passwd'
 

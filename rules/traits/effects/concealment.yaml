@@ -59,6 +59,7 @@
     start-process @hidden
     .windowstyle= hidden
     .createnowindow= $true
+    .run ?0$|?0?$*
   examples:
     - powershell -WindowStyle Hidden -File a.ps1
 
@@ -338,9 +339,11 @@
   weak: |
     csc|vbc|ilasm
     add-type -outputassembly
+    aspnet_compiler|mcs|rustc|swiftc <temporary>
   context: |
     gcc|cc|g++|clang|clang++ .c$|.cpp$|.cc$
     go ^build|^run
+    add-type -typedefinition|-language
   examples:
     - gcc /tmp/a.c -o /tmp/a
 

@@ -29,6 +29,7 @@
     rdrleakdiag -fullmemdmp
     procdump* -ma|-mm|-r !-e
     createdump|dumpminitool*|sqldumper|dump64|rdrleakdiag|adplus #*
+    taskmgr|procexp*|processhacker*|avdump*|dotnet-dump|xordump* lsass*|--dump_file|-out
   examples:
     - procdump.exe -accepteula -ma lsass.exe a.dmp
     - rundll32 comsvcs.dll, MiniDump 624 a.bin full
@@ -43,6 +44,9 @@
     invoke-powerdump|get-passhashes|samdump2|pwdump*|hivenightmare*
     pypykatz registry
     secretsdump*|impacket-secretsdump|crackmapexec|nxc -sam|--sam
+    reg save|export hklm/system$ && reg save|export hklm/sam|hklm/security
+  notable: |
+    esentutl|certutil|icacls|get-acl /config/sam|/config/system$|/config/security$
   examples:
     - reg save HKLM\SAM a.hiv
 
@@ -226,6 +230,7 @@
     reads: <credential_file>|sysprep.inf|unattend.xml via=cat|type|get-content|tar|zip|base64|<search>|more
     reads: <credential_file>
     <list> *password*|*credential* -name|-iname|-s|-r*
+    <list> .netrc|.git-credentials|.pgpass|.htpasswd|web.config|.env$ -name|-iname|-s|-r*
   examples:
     - 'findstr /si password *.xml *.ini'
 
@@ -583,6 +588,7 @@
     strace -p read|trace=read*
     showkey|evtest
     trap debug$ $bash_command
+    script ^-q*|^-f*|^-a <temporary>
   examples:
     - 'sudo xinput test 8 > /tmp/a'
 

@@ -16,6 +16,7 @@
     falconctl unload|uninstall
     stops: <security_product>&!osquery*&!falco&!wazuh*&!elastic-agent&!windefend
     backstab*|edrsandblast*|defendercontrol*|dcontrol|defeat-defender*|killav*
+    unregister-scheduledtask|schtasks <security_product>&!defender -delete|-taskname
   notable: |
     stops: windefend
     set-mppreference -disable* !$false !?0$
@@ -37,8 +38,16 @@
     sysmon|sysmon64 -c?--
     esxcli syslog|acceptance set
     deletes: /defender/definition*|/windows?defender/
+    sets: /windows?defender/&spynetreporting|submitsamplesconsent|mpenablepus|puaprotection ^0$|^2$
+    sets: /services/wscsvc/start|/services/securityhealthservice/start ^4$
+    sets: /control/deviceguard/&enabled <off>
+    wmic service <security_product> stopservice|changestartmode|delete
+    apt|apt-get|yum|dnf|rpm|dpkg remove|purge|erase|-e|-r <security_product>|apparmor|auditd
+    aa-complain
+    csrutil disable
   weak: |
     stops: clam*|osquery*|falco|wazuh*|elastic-agent
+    sysrc syslogd_enable=no|auditd_enable=no
   examples:
     - fltmc unload SysmonDrv
     - 'Set-MpPreference -DisableRealtimeMonitoring $true'
@@ -59,6 +68,11 @@
     sets: /winevt/channels/|/autologger/eventlog-*&enabled|start <off>
     appcmd dontlog:true
     set-webconfigurationproperty dontlog
+    auditpol -set disable
+    limit-eventlog -maximumsize?64kb|-overflowaction?donotoverwrite
+    sets: /services/eventlog/&/file|/maxsize|/customsd|/retention
+    sets: processcreationincludecmdline_enabled <off>
+    .isenabled= $false && new-object|get-winevent *eventlogconfiguration|-listlog
   examples:
     - 'auditpol /set /category:* /success:disable'
 
@@ -76,6 +90,8 @@
     sets: env:histsize|env:histfilesize <off>
     sets: env:histcontrol|env:histignore
     remove-module psreadline
+    sets: env:histfile ^$|/tmp/
+    set-psreadlineoption -historysavepath|-maximumhistorycount?1
   weak: |
     writes: <shell_profile> histcontrol|histignore
   examples:
@@ -85,8 +101,6 @@
   technique: T1562.004
   means: disables the system firewall or modifies its rules
   notable: |
-    netsh *firewall state?off|opmode?disable|mode=disable
-    set-netfirewallprofile -enabled?false|-enabled?$false|-enabled?0|-defaultinboundaction?allow
     sets: enablefirewall <off>
     ufw disable|logging?off|reset
     stops: firewalld|iptables|ufw|nftables|mpssvc|pf|susefirewall2
@@ -96,16 +110,26 @@
     socketfilterfw --setglobalstate?off
     writes: com.apple.alf* globalstate 0
     netsh|new-netfirewallrule *firewall|-action <temporary>|4444
+    netsh *firewall|adv* state?off|opmode?disable|mode=disable @hidden
+    set-netfirewallprofile -defaultinboundaction?allow
+    stops: ipfw|ip6tables
+    netsh firewall opmode?disable|mode=disable
   weak: |
-    netsh *firewall add|set|delete
     new-netfirewallrule|set-netfirewallrule|remove-netfirewallrule|disable-netfirewallrule|enable-netfirewallrule
     iptables|ip6tables -a|-i|-d|-f|-x
     ufw allow|deny|delete|prepend|insert
     firewall-cmd --add-*|--remove-*
     writes: /etc/ufw/|/etc/default/ufw|/etc/pf.conf
     socketfilterfw --add|--unblockapp
+    netsh *firewall|adv* add|set|delete|reset
+    set-netfirewallprofile
+    nft add|delete|insert
+    writes: /etc/sysconfig/iptables|/etc/iptables/|/etc/nftables.conf
+    sets: /firewallpolicy/
   examples:
     - netsh advfirewall set allprofiles state off
+    - 'netsh advf set allprofiles state off'
+    - 'Set-NetFirewallProfile -DefaultInboundAction Allow'
 
 - id: effect.indicator_blocking
   technique: T1562.006
@@ -241,6 +265,8 @@
   notable: |
     deletes: <login_log>|<system_log>
     writes: <login_log>|<system_log> via=>|truncate|cp|tee
+    writes: /var/log/&auth.log$|/secure$|/wtmp$|/btmp$|/lastlog$|audit.log$ via=truncate|>
+    deletes: /var/log/&auth.log$|/secure$|/wtmp$|/btmp$|/lastlog$|audit.log$
   weak: |
     journalctl --vacuum*
     dmesg -c|--clear
@@ -308,6 +334,8 @@
     sets: /lastwritetime|/creationtime|/lastaccesstime
     touch -t|-d|-r|-*t?#*|--date*|--reference*|-acmr
     setfile -d|-m
+    date -s|--set* && touch
+    nircmd* setfiletime
   examples:
     - touch -r /bin/ls /tmp/a
 
@@ -370,6 +398,11 @@
     sets: /policies/&disabletaskmgr|disableregistrytools|disablecmd|norun|nocontrolpanel|nodesktop|nofind|noclose|nologoff|nofilemenu|notraycontextmenu|disablechangepassword|disablelockworkstation|hideclock|hidesca* <on>
     sets: /zonemap/&domains|protocoldefaults
     sets: /advanced/hidefileext <on>
+    sets: /control/lsa/&disabledomaincreds|restrictanonymous|everyoneincludesanonymous|nolmhash <off>
+    sets: /terminal?server/&fsinglesessionperuser|fallowunsolicited*
+    sets: allowencryptionoracle ^2$
+    sets: /policies/&nosetfolders|nosettaskbar|nopropertiesmydocuments|notrayitemsdisplay|startmenulogoff|hidepoweroptions|nofolderoptions|disableconfig|disablesr|disablenotificationcenter <on>
+    sets: /policies/microsoft/fve/&enablebdewithnotpm|usetpmkeypin
   weak: |
     sets: localaccounttokenfilterpolicy|enablelinkedconnections|autoadminlogon
   context: |
@@ -377,6 +410,7 @@
     deletes: ^hk*
     reg import|load|restore
     regedit|regini
+    <wmi>|invoke-wmimethod|invoke-cimmethod stdregprov set*|create*|delete*
   examples:
     - reg add HKLM\SYSTEM\CurrentControlSet\Control\SecurityProviders\WDigest /v UseLogonCredential /d 1
 
@@ -446,19 +480,23 @@
   means: installs a root certificate in the trust store
   notable: |
     security add-trusted-cert
-    certutil -addstore root|authroot
-    import-certificate|import-pfxcertificate|move-item /root$|/authroot
     sets: /systemcertificates/root/
     certmgr -add root
     .add x509store && new-object x509store root
+    certutil -addstore root|authroot <temporary>
+    import-certificate|import-pfxcertificate|move-item /root$|/authroot && new-selfsignedcertificate|makecert
+    writes: /ca-certificates/|/ca-trust/source/|/usr/local/share/certs && openssl req -x509
   weak: |
     writes: /ca-certificates/|/ca-trust/source/|/etc/ssl/certs/
     new-object x509store root
     trust anchor
+    certutil -addstore root|authroot
+    import-certificate|import-pfxcertificate|move-item /root$|/authroot
   context: |
     update-ca-certificates|update-ca-trust
   examples:
     - certutil -addstore -f Root a.cer
+    - 'certutil -addstore root %TEMP%\a.cer'
 
 - id: effect.mark_of_the_web
   technique: T1553.005

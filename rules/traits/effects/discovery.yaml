@@ -11,6 +11,9 @@
     env|set !*?
     get-childitem ^env:$
     echo|write-output %computername%|$env:computername
+    wmic ^diskdrive|^nic|^memorychip|^desktopmonitor|^path?win32_videocontroller
+    ioreg|sysinfo|arch|nproc|lsmem|vmstat|kenv|bcdedit !-set !-delete*
+    names: $psversiontable|$env:processor_*
   examples:
     - uname -a
 
@@ -25,6 +28,8 @@
     query user|session
     <wmi> win32_loggedonuser|username|useraccount?get
     echo|write-output|write-host ^%username%|^$env:username|^$user$|^%userdomain%*
+    echo|write-output|printenv ^$logname|^$username|^user$|^logname$
+    finger|lslogins|loginctl !*@* !enable* !terminate*
   examples:
     - whoami /priv
 
@@ -36,6 +41,8 @@
   context: |
     ps|tasklist|get-process|pgrep|pidof|top|pstree|qprocess|pslist*|*process::getprocesses*
     <wmi> win32_process|^process !call
+    <list> ^/proc/#*|^/proc/?$|^/proc$
+    query process
   examples:
     - 'tasklist /fi "imagename eq lsass.exe"'
 
@@ -52,6 +59,9 @@
     launchctl list|print
     chkconfig --list
     <wmi> win32_service|^service
+    initctl|rc-status|rcctl|sv list|ls|status
+    systemctl !*?
+    <list> /etc/init.d
   examples:
     - sc query state= all
 
@@ -73,6 +83,8 @@
   context: |
     reads: ^hk*
     .opensubkey|microsoft.win32.registry::getvalue|.regread
+    <wmi>|invoke-wmimethod|invoke-cimmethod stdregprov get*|enum*
+    regedit -e
   examples:
     - reg query HKLM\SOFTWARE\Microsoft
 
@@ -96,6 +108,11 @@
     iptables -l|-s$|--list|-nl
     <wmi> win32_networkadapter*|^nicconfig
     reads: /etc/resolv.conf
+    nmcli|resolvectl|ifconfig|networkctl show|status|device|list
+    nft list
+    ufw status
+    pfctl -s*
+    route !add !del* !change
   examples:
     - 'curl -s https://ifconfig.me'
 
@@ -147,6 +164,9 @@
     arp -a|-n|-an
     ip ^n$|^neigh*|tcp_metrics
     reads: known_hosts
+    <wmi> ds_computer|win32_ntdomain|^ntdomain
+    <lookup> _ldap._tcp*|_kerberos._tcp*
+    netdom query dc|workstation|server|pdc
   context: |
     reads: /etc/hosts$
     ping|test-connection <bare_address>|?#*.#*.#*.#* !127.0.0.1
@@ -169,12 +189,14 @@
     test-netconnection|new-object -port|sockets.tcpclient <- foreach-object
     test-netconnection|<netcat>|.connect|.connectasync|.beginconnect @repeated <bare_address>|?#*.#*.#*.*|-port !<local_host>
     sends: /dev/tcp/&!<local_host> @repeated
+    nikto|nuclei|unicornscan|nbtscan|sslscan|whatweb
   weak: |
     <netcat> -z*|-*z*
     test-netconnection -port
   examples:
     - sudo masscan -p 445 192.0.2.0/24
     - nmap -sS 192.0.2.0/24
+    - 'nuclei -u https://a.test'
 
 - id: effect.connections
   technique: T1049
@@ -183,6 +205,8 @@
     netstat|ss|get-nettcpconnection|get-netudpendpoint|sockstat|get-smbsession|get-smbconnection|get-netsession
     lsof -i*|-*i
     <net> ^session*|^use$ !use?*
+    reads: /proc/net/tcp*|/proc/net/udp*
+    who|w -a|-i
   examples:
     - netstat -ano
 
@@ -195,6 +219,8 @@
     <wmi> win32_group*|^group
     dscl /groups* -list|list|-read|read|ls
     dscacheutil group
+    dseditgroup read|checkmember
+    dsmemberutil|lid
   context: |
     groups
     id !-u !-un
@@ -213,6 +239,8 @@
     <directory> group|objectcategory=group|objectclass=group|domain?admins
   weak: |
     get-adgroup|get-adgroupmember|get-adprincipalgroupmembership
+    <wmi> ds_group|win32_groupindomain
+    get-aduser memberof
   examples:
     - 'net group "Domain Admins" /domain'
 
@@ -230,6 +258,11 @@
     dscacheutil user
     reads: ^/etc/passwd$|^/etc/sudoers$ via=cat|cut|awk|less|more
     compgen -u
+    lslogins|logins
+    lsof -u
+    pw usershow
+    query user
+    adsi winnt://*
   context: |
     getent ^passwd
     reads: ^/etc/passwd$
@@ -250,8 +283,11 @@
     adfind
     rpcclient enumdomusers
     dscl active?directory
+    names: ldap://* && .findall|.findone
   weak: |
     get-aduser|ldapsearch|ldifde|csvde
+    get-adobject|dsquery|dsget user*
+    <wmi> ds_user|/directory/ldap
   examples:
     - SharpHound.exe -c All
     - net user /domain
@@ -308,6 +344,9 @@
     date|time -t$|-u$
     systemsetup -gettimezone|-getnetworktimeserver|-gettime|-getdate
     <wmi> win32_timezone|^timezone|localdatetime
+    echo|write-output %time%|%date%
+    datetime::now|datetime::utcnow|timezoneinfo::local
+    ntpq|chronyc -p|tracking|sources
   examples:
     - net time \\192.0.2.5
 
@@ -325,6 +364,9 @@
     smbutil view
     sharing -l
     <wmi> win32_share|^share
+    reads: /etc/exports|/etc/samba/smb.conf
+    exportfs -v|-s
+    df -ah|-t?nfs|-t?cifs
   examples:
     - Invoke-ShareFinder -CheckShareAccess
 
@@ -341,6 +383,9 @@
     pwpolicy *getaccountpolicies|*getglobalpolicy|*getpolicy
     secedit -export
     reads: pwquality.conf|/etc/login.defs|/pam.d/common-password|/pam.d/system-auth|/pam.d/password-auth|/pam.d/passwd
+    reads: /etc/security/faillock.conf|/etc/pam.d/login
+    rpcclient getdompwinfo
+    <directory> lockoutthreshold|minpwdlength|maxpwdage
   examples:
     - net accounts /domain
 
@@ -364,6 +409,8 @@
     netdom query trust
   weak: |
     get-adforest|get-addomain
+    *activedirectory.forest::*|*activedirectory.domain::*
+    nltest -parentdomain
   examples:
     - nltest /domain_trusts
 
@@ -398,6 +445,9 @@
     fltmc !unload
     spctl|csrutil --status|status
     socketfilterfw --get*
+    get-ciminstance|get-wmiobject msft_mp*|securitycenter*
+    get-netfirewallrule|auditpol !-set !-clear !-remove
+    systemextensionsctl list
   context: |
     sestatus|getenforce|aa-status
   examples:

@@ -11,8 +11,17 @@
     names: vagrant|packer|cloudbase*|/home/vagrant
     writes: vagrant|packer|/etc/machine-id
     invoke-rc.d|deb-systemd-invoke|update-rc.d|dpkg-divert|db_get
+    add-computer|rename-computer|set-netconnectionprofile|set-timezone|install-windowsupdate|uninstall-chocolatey*
+    powercfg -h|-hibernate|-setactive|-s
+    winrm set winrm/config*
+    names: -norestart|-verysilent|allusers=*|installallusers=*|reboot=r*
+    start-process|start -wait -s|-silent|-quiet|-qn|-passive|-install
+    names: -passwordneverexpires|passwordexpires=false|-maxpwage:unlimited
+    restart-computer|shutdown && sets: /currentversion/runonce !<temporary>
+    dism -cleanup-image|-add-package|-add-driver|-add-capability
   examples:
     - apt-get install -y nginx
+    - 'Add-Computer -DomainName corp.example'
 
 - id: effect.powershell
   technique: T1059.001
@@ -65,12 +74,16 @@
     vi|vim|ex|less|man|ed|emacs|gdb|nmap !!/bin/true :!sh|:!/bin/*sh|:!bash|:shell|?/bin/sh$|?/bin/bash$
     find -exec?/bin/sh?;|-exec?/bin/bash?;|-exec?sh?;|-exec?/bin/sh?-p
     tar --checkpoint-action=exec*
+    env|nice|ionice|stdbuf|taskset|timeout|time|flock|xargs|watch|strace|ltrace|logsave|setarch|run-parts|start-stop-daemon|unshare|busybox ^/bin/sh$|?/bin/sh$|^/bin/bash$|?/bin/bash$ !-c !.sh !$*
+    perl|ruby|php|lua|node|<python>|expect|tclsh|sed|sqlite3|mysql|psql|make|git|zip|rsync|ssh|scp|rpm|apt-get exec*|system*|spawn*|.shell|pre-invoke*|proxycommand*|--eval*|-tt|-e /bin/sh|/bin/bash|sh?-i|sh?-p
+    <shell> ^-p$
   context: |
     <shell>|*.sh
     evaluates: * via=<shell>|eval|shell
   examples:
     - 'awk ''BEGIN {system("/bin/sh")}'''
     - 'bash -c "echo hello"'
+    - 'ruby -e ''exec "/bin/sh"'''
 
 - id: effect.visual_basic
   technique: T1059.005
@@ -330,6 +343,8 @@
     names: schedule.service && .registertask*
     schtasks|new-scheduledtaskaction <data_folder> !-delete
     new-scheduledtaskaction <launcher> && new-scheduledtasktrigger -atlogon|-atstartup|-repetitioninterval
+    new-scheduledtasktrigger -atlogon && new-scheduledtaskprincipal highest
+    schtasks -create -xml <temporary>
   weak: |
     schtasks -create|-change|-run
     register-scheduledtask|set-scheduledtask|new-scheduledtask*|register-scheduledjob|.registertask*
@@ -371,6 +386,7 @@
   notable: |
     docker|podman run -v?/:/*|--volume?/:/*|source=/,*
     chroot ^/host|^/mnt/host*|/proc/1/root
+    curl docker.sock containers/create
   weak: |
     docker|podman run --privileged
   examples:

@@ -53,8 +53,10 @@
     writes: /proc/sysrq-trigger ^e$|^i$
     stops: vss|wbengine|sqlservr*|mssql*|outlook*|winword*|excel*|lsass*|spooler
     stops: cron|crond via=kill|pkill|killall
+    stops: *backup*|*sql*|oracle* via=<net>|taskkill && taskkill -f
   weak: |
     stops: * via=<net>|sc|taskkill|stop-service|stop-process|pkill|killall
+    wmic service|process stopservice|terminate|delete
   context: |
     stops: *
   examples:
@@ -80,6 +82,9 @@
     stops: vss|wbengine|sdrsvc
     vim-cmd snapshot.removeall
     deletes: ^/backup*|^/var/backups|^/.snapshots|system?volume?information via=rm|shred|rd|rmdir|remove-item
+    sets: /systemrestore/&rpsessioninterval <off>
+    bcdedit -delete
+    zfs destroy -r *@*
   examples:
     - vssadmin delete shadows /all /quiet
 
@@ -201,6 +206,8 @@
     systemctl ^reboot|^poweroff|^halt
     init|telinit ^0$|^6$
     osascript shut?down|restart
+    rundll32 exitwindows*
+    .win32shutdown|.reboot
   examples:
     - 'echo b > /proc/sysrq-trigger'
 
@@ -219,6 +226,9 @@
     passwd !-s !-u
     usermod -l$|--lock|-e?1|--expiredate
     chage -e?0
+    set-localuser -password
+    pw userdel|lock
+    dscl -passwd|passwd
   context: |
     deluser
   examples:

@@ -116,6 +116,7 @@
     copy-item -tosession
     smbclient put
     scp|rsync|pscp *:/tmp/*|*:/dev/shm*
+    esentutl|expand|extrac32|replace|print|bitsadmin //*/c$/*|//*/admin$/*
   examples:
     - copy a.exe \\192.0.2.5\share\a.exe
 

@@ -61,6 +61,7 @@
   notable: |
     insmod|kextload|kextutil
     kmutil load
+    kldload <temporary>
   weak: |
     writes: /etc/modules|/modules-load.d/|/library/extensions/|/lib/modules/*.ko
   context: |
@@ -232,6 +233,7 @@
     writes: <unit_folder> /dev/tcp/|/dev/shm/|execstart=/tmp/*|bash?-i|nc?-*|base64
   notable: |
     writes: <unit_folder> execstart=*sh?-c|execstart=*/tmp/*|?/tmp/*
+    writes: /.config/systemd/user/ execstart*
   weak: |
     writes: <unit_folder>&!.timer$
     writes: <unit_folder>&.service$ execstart* && systemctl enable|start !docker !kubelet !containerd
@@ -256,6 +258,8 @@
     sc create
     new-service
     nssm install
+    sc config|failure
+    set-service -binarypathname
   examples:
     - 'sc create a binPath= C:\Users\Public\a.exe'
 
@@ -478,8 +482,10 @@
     sysadminctl -adduser
     new-localuser
     useradd -g?0|-g?root|-p
+    pw useradd|adduser -g?0|-u?0
   weak: |
     useradd|adduser !--system !-r
+    pw useradd|adduser
   context: |
     useradd|adduser
     pw useradd

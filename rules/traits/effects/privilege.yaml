@@ -24,8 +24,13 @@
     akagi*|uacme*|invoke-*uac*|bypass-uac
     mkdir|md|new-item windows?/system32
   notable: |
-    sets: enablelua|consentpromptbehavioradmin|promptonsecuredesktop <off>
     fodhelper|computerdefaults|sdclt|wsreset
+    sets: enablelua|consentpromptbehavioradmin|promptonsecuredesktop <off> @hidden
+    sets: uacdisablenotify <on>
+    eventvwr|eventvwr.msc|slui|changepk|compmgmtlauncher && sets: hkcu/software/classes/
+    schtasks -run silentcleanup
+  weak: |
+    sets: enablelua|consentpromptbehavioradmin|promptonsecuredesktop <off>
   examples:
     - reg add HKCU\Software\Classes\ms-settings\shell\open\command /d cmd.exe
 
@@ -39,6 +44,7 @@
     sudo ^-l$|^-ll$|-u?-1
     reads: /etc/sudoers$ via=cat|less|more
     writes: /sudoers* via=vi|vim|nano|ee
+    sudo ^vi|^vim|^less|^man|^awk|^find|^nmap|^env|^gdb|^perl|^ruby|^tar :!*sh|:shell|/bin/sh$|/bin/bash$|system(*sh
   weak: |
     writes: /sudoers*
     visudo

@@ -26,6 +26,12 @@
     wab|lxrun|devicecredentialdeployment|settingsynchost
     msdt -path|-af
     pcwrun .exe
+    <signed_runner> <launcher>
+    pnputil|pcwutl|pcalua|msconfig|dfsvc|ie4uinit|wsl <temporary>&.inf$|.dll$
+    tttracer|dotnet|vsdiagnostics|msdeploy|sqldumper|openconsole -launch|-launch:*|runcommand*|-dumpfull
+    msedge|chrome|teams|msedgewebview2 --gpu-launcher*|--utility-cmd-prefix*|--renderer-cmd-prefix*|--browser-subprocess-path*
+  weak: |
+    sets: /provisioning/commands/
   examples:
     - 'wuauclt.exe /UpdateDeploymentProvider C:\x\a.dll /RunHandlerComServer'
 
@@ -138,6 +144,7 @@
   notable: |
     rundll32 <temporary>|fileprotocolhandler|openurl*|installhinfsection|setupinfobjectinstallaction|control_rundll|,?#*|dllregisterserver|dllmain|imageview_fullscreen
     rundll32 !user32* !printui* !powrprof* !shell32* !advapi32* !sysdm* !inetcpl* !dfshim* .dll
+    rundll32 zipfldr*|pcwutl*|ieadvpack*|advpack*|shdocvw*|ieframe*|mshtml*|syssetup*|comsvcs*|desk.cpl*|dfshim*
   weak: |
     rundll32
   examples:
@@ -223,9 +230,11 @@
     csi|rcsi|dnx|fsi|fsianycpu|jsc .csx|.cs|.fsx|.fsscript|.js|consoleapp
     <debugging_aid> <program_file>|.wsc|.xoml|-exec*|-v?none
     jsc -t:*|.js$
+    vstest.console|testwindowremoteagent|nmcap|vsjitdebugger|sqlps|dnx|rcsi <temporary>|<remote>
   weak: |
     ilasm|vbc
     dotnet <temporary> .dll$
+    csi|fsi|dnx|rcsi|cdb|windbg|ntsd|jsc|msdeploy|vstest.console
   examples:
     - cdb.exe -cf a.wds -o notepad.exe
 
@@ -280,8 +289,11 @@
     diskshadow exec
     ssh localhost .exe$
     explorer .exe|.bat|.cmd
+    ftp|sftp -s:*|-d <launcher>
+    forfiles -c <launcher>&!del&!echo&!move&!copy&!rd&!rmdir -m .exe|.dll
   weak: |
     forfiles -c
+    conhost|pcalua|scriptrunner
   examples:
     - pcalua.exe -a notepad.exe
 
@@ -355,14 +367,24 @@
     start ms-appinstaller:*
     chmod +x|u+x|755|777|700 <temporary> <- fetches: http://*&!<local_host>
     writes: <temporary>&.sh$|.py$|.elf$|.bin$ <- fetches: http://*&!<local_host>
+    ftp|tftp|lftp|smbclient|nscurl|lwp-download|lwp-request <temporary> get|mget|<url>
+    <python>|perl|ruby|php|node -c|-e|-r urlretrieve|getstore|copy_stream|file_put_contents|createwritestream <url>
+    rundll32 <url>
+    msoxmled|msedge_proxy|pwahelper|vslaunchbrowser|devtunnel|datasvcutil|dtutil|scrobj|cmstp|msdeploy|mspaint|notepad|write <url> <program_file>
+    type|cmd|xcopy|robocopy|copy ^//*@*|?//*@*|davwwwroot
+    wsl|bash /dev/tcp/ .exe$
+    writes: <program_file>|.sh$|.elf$ <- fetches: * via=<netcat>|socat
   context: |
     fetches: !<local_host>
     writes: * via=<copy> <- reads: ^//*/
     sftp|ftp|lftp|smbclient get|mget
     <python>|perl|ruby|php urlretrieve|urlopen|requests.get|getstore|file_get_contents|open-uri
+    writes: * <- fetches: * via=<netcat>|socat
+    nscurl|lwp-request|lynx|links|w3m|http|httpie <url>
   examples:
     - 'certutil -urlcache -split -f https://a.test/a.exe a.exe'
     - 'curl -fsSLo a.tgz https://a.test/a.tgz'
+    - 'nscurl https://a.test/b -o /tmp/b'
 
 - id: effect.fetched_code
   technique: T1105
@@ -375,8 +397,8 @@
   notable: |
     evaluates: * <- fetches: http://*&!<local_host>
     evaluates: <temporary>&!*install*&!*setup* <- fetches: *
-    evaluates: * via=invoke-expression|*scriptblock::create <- fetches: !<installer_site>
-    evaluates: ^$(...) <- fetches: !<installer_site>&!<local_host>
+    evaluates: * via=invoke-expression|*scriptblock::create <- fetches: !<installer_site>&!^https://*install*&!^https://*setup*&!^https://*bootstrap*
+    evaluates: ^$(...) via=<shell>|<python>|<powershell>|eval|source|.|cmd|perl|ruby|php|node|osascript|$(...) <- fetches: !<installer_site>&!<local_host>
   weak: |
     evaluates: * <- fetches: *
   examples:
@@ -399,6 +421,8 @@
     base64|base32|openssl|b64decode -d|--decode|-di
     xxd -r
     *::frombase64string|uudecode
+    expand|extrac32 .cab
+    gpg -d|--decrypt
   examples:
     - 'echo aWQ= | base64 -d | bash'
     - certutil -decode a.txt a.bin

@@ -11,6 +11,8 @@ import (
 
 const (
 	webClients = "curl wget invoke-webrequest invoke-restmethod aria2c axel lwp-download fetch"
+	// anyAddress is where a listener takes its input: this host, from whoever connects.
+	anyAddress = "0.0.0.0"
 	// bodyOptions give a web client something to send.
 	bodyOptions = "-d -F -T --data --data-binary --data-raw --data-urlencode --form --upload-file --json --post-data --post-file --body-file -body -infile -form"
 )
@@ -39,7 +41,13 @@ func (s *step) useNetwork() {
 		if s.stdin.text != "" {
 			s.note(effect.Sends, "", peer)
 		}
-		s.note(effect.Fetches, "", peer)
+		switch {
+		case s.name != "openssl" && s.hasLetter('z'): // it only tries the port
+		case s.name != "openssl" && (s.hasLetter('l') || s.has("--listen")):
+			s.note(effect.Fetches, "", anyAddress+" "+peer)
+		default:
+			s.note(effect.Fetches, "", peer)
+		}
 	case name == "send-mailmessage":
 		s.note(effect.Reads, "", s.option("-attachments"))
 		s.note(effect.Sends, "", s.option("-smtpserver -to"))

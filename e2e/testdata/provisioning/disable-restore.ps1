@@ -1,0 +1,3 @@
+Write-Host 'Restore points only make the image larger'
+Disable-ComputerRestore -Drive 'C:\'
+powercfg /hibernate off
