@@ -204,7 +204,7 @@ func backtestAndRescan(u user, s *server) {
 	u.visits("#/submit")
 	u.chooses("files", write(u.t, "lamp.bat", script))
 	u.chooses("sandbox_report", write(u.t, "cape.json", report))
-	u.clicks(".teams label", "screen")
+	u.clicks(".teams label", "The offline agents look first")
 	u.enters("model", hostedModel)
 	u.clicks("button", "Analyse 1 file")
 	u.sees(".run-head", run.LabelScreened)
