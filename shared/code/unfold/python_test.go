@@ -53,3 +53,18 @@ func TestRunawayPythonEndsAsAGap(t *testing.T) {
 		}
 	}
 }
+
+func TestAGeneratorThatCallsItselfBehindAChoiceEnds(t *testing.T) {
+	const flatten = `import sys
+def flatten(items):
+    for item in items:
+        if item.is_leaf:
+            yield item
+        else:
+            yield from flatten(item)
+list(flatten(sys.modules))
+`
+	if found := Script(flatten+"print("+hiddenPy+")", "python"); !hides(found, hidden) || found.Unread != nil {
+		t.Errorf("got %+v", found)
+	}
+}
