@@ -5,6 +5,7 @@ package indicators
 import (
 	"encoding/json"
 	"flag"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -28,6 +29,9 @@ type keyed struct {
 	harness.Job
 	key
 }
+
+// secondSet begins the names of the specimens that were written after the code had been fitted to the others.
+const secondSet = "second-"
 
 func inFolder(t *testing.T) (all []keyed) {
 	t.Helper()
@@ -113,15 +117,21 @@ func (n *tally) add(t *testing.T, s keyed, published verdict.Published) {
 }
 
 func TestPublishedIndicators(t *testing.T) {
-	sets := map[string]func(*testing.T) []keyed{"built": built}
+	sets := map[string][]keyed{"built": built(t)}
 	if *folder != "" {
-		sets["folder"] = inFolder
+		for _, s := range inFolder(t) {
+			name := "folder"
+			if strings.HasPrefix(s.Name, secondSet) {
+				name = "second"
+			}
+			sets[name] = append(sets[name], s)
+		}
 	}
-	for name, specimens := range sets {
+	for _, name := range slices.Sorted(maps.Keys(sets)) {
 		t.Run(name, func(t *testing.T) {
 			p := harness.New(t)
 			var n tally
-			for _, s := range specimens(t) {
+			for _, s := range sets[name] {
 				n.add(t, s, p.Analyse(s.Job).Verdict)
 			}
 			t.Logf("the attacker's: %d of %d whole (%.1f%%), %d more only as a host, %d in files not found hostile; the victim's: %d of %d; others': %d of %d",

@@ -3,6 +3,8 @@
 - id: mail-forged-colleague
   analyst: static
   all: [mail.forged_colleague]
+  # A contact form, or a colleague who writes from home, has the same headers.
+  any: [concept.asks_money, concept.secrecy, concept.asks_identity]
   claim: "The mail impersonates a sender at the recipient's own domain, fails its checks, and has replies go elsewhere: {values}."
   technique: T1656
   confidence: 0.85
@@ -16,7 +18,7 @@
         To: clerk@corp.example
         Reply-To: chief@elsewhere.test
 
-        Pay this today.
+        Make the wire transfer today.
 
 - id: mail-lookalike-sender
   analyst: static

@@ -134,7 +134,12 @@ func (p publisher) isHostileLink(link sightings.Seen) bool {
 	standsOut := false
 	for _, seen := range p.table {
 		isNamed := seen.Role == ioc.Link && slices.ContainsFunc(p.named, func(named verdict.StatedIndicator) bool { return named.Indicator == seen.Indicator })
-		if (isNamed || seen.Role == ioc.Sender) && isBeside(seen.Indicator, link.Indicator) {
+		// A redirect casts doubt on its target, and not on the other pages of the service that it goes through.
+		suspect := seen.Indicator
+		if target, redirects := ioc.Redirect(suspect); redirects {
+			suspect = target
+		}
+		if (isNamed || seen.Role == ioc.Sender) && isBeside(suspect, link.Indicator) {
 			return true
 		}
 		isSenders := seen.Role == ioc.Sender && slices.ContainsFunc(p.table, func(other sightings.Seen) bool {

@@ -115,7 +115,7 @@ func (r *mailReader) read(m *mail.Message, where string) Message {
 	out.Received = shortened(received[:min(len(received), 20)])
 	r.readSenders(m, out.Authentication, where)
 	r.readImitation(m, out.Authentication, where)
-	theirs := r.readBodyParties(m, page, r.readParties(m, out.Authentication, where), where)
+	theirs := r.readBodyParties(m, page, r.readParties(m, page, out.Authentication, where), where)
 	out.Links = r.readLinks(page, m.Text, theirs, where)
 	r.readLure(out, where)
 	r.readRunBox(body)

@@ -81,7 +81,7 @@ func hopsOf(m *mail.Message) (hops []hop) {
 }
 
 // readParties says whose each address in the headers is, and returns the sender's domains.
-func (r *mailReader) readParties(m *mail.Message, auth mail.Authentication, where string) party {
+func (r *mailReader) readParties(m *mail.Message, page *html.Document, auth mail.Authentication, where string) party {
 	recipients := mailboxes(m, "To", "Cc", "Bcc", "Delivered-To", "X-Original-To", "Envelope-To")
 	from, envelope := senderIn(m, "From"), senderIn(m, "Return-Path")
 	// A mail to hidden recipients is often addressed to its own sender.
@@ -97,6 +97,11 @@ func (r *mailReader) readParties(m *mail.Message, auth mail.Authentication, wher
 	hops := hopsOf(m)
 	claimed := partyOf(from)
 	isVouchedFor := slices.ContainsFunc(hops, func(h hop) bool { return claimed.hasAny(h.from) })
+	bulk := partyOf(addressesIn(m.Header.Get("List-Unsubscribe")))
+	if mailer := partyOf(envelope); auth.SPF == "pass" && len(from) > 0 && !mailer.hasAny(from) && onlyUnsubscribes(mailer, page) {
+		r.castAll(envelope, ioc.Vendor, where+" sender")
+		bulk, envelope = append(bulk, mailer...), nil
+	}
 	senders := slices.Concat(envelope, senderIn(m, "Reply-To"), senderIn(m, "Sender"))
 	if hasFailed(auth) && !isVouchedFor && len(envelope) > 0 && len(claimed) > 0 && !claimed.hasAny(envelope) {
 		r.castAll(from, ioc.Impersonated, where+" sender")
@@ -105,8 +110,15 @@ func (r *mailReader) readParties(m *mail.Message, auth mail.Authentication, wher
 	}
 	r.castAll(senders, ioc.Sender, where+" sender")
 	theirs := slices.DeleteFunc(partyOf(senders), ours.has)
-	r.readRoute(m, hops, ours, theirs, where+" route")
+	r.readRoute(m, hops, ours, theirs, slices.DeleteFunc(bulk, theirs.has), where+" route")
 	return theirs
+}
+
+// onlyUnsubscribes knows a bulk mailer: a mail links to it, and only so that its reader can leave the list.
+func onlyUnsubscribes(mailer party, page *html.Document) bool {
+	links := slices.DeleteFunc(slices.Clone(page.Links), func(link html.Link) bool { return !mailer.has(hostOf(link.Target)) })
+	isOther := func(link html.Link) bool { return !strings.Contains(text.Lower(link.Text), "unsubscribe") }
+	return len(links) > 0 && len(links) < len(page.Links) && !slices.ContainsFunc(links, isOther)
 }
 
 func hasFailed(auth mail.Authentication) bool {
@@ -114,7 +126,7 @@ func hasFailed(auth mail.Authentication) bool {
 }
 
 // readRoute finds the hop at which the mail reached the recipient's side. What stands below it, the sender may have made up.
-func (r *mailReader) readRoute(m *mail.Message, hops []hop, ours, theirs party, where string) {
+func (r *mailReader) readRoute(m *mail.Message, hops []hop, ours, theirs, bulk party, where string) {
 	for _, result := range m.Header.Values("Authentication-Results") {
 		checker, _, _ := strings.Cut(result, ";")
 		if !strings.Contains(checker, "=") {
@@ -128,7 +140,6 @@ func (r *mailReader) readRoute(m *mail.Message, hops []hop, ours, theirs party, 
 			return !ours.hasAny(h.from[min(1, max(len(h.from)-2, 0)):]) && !partyOf(h.by).hasAny(h.from) && slices.ContainsFunc(h.from, isPublic)
 		})
 	}
-	bulk := slices.DeleteFunc(partyOf(addressesIn(m.Header.Get("List-Unsubscribe"))), theirs.has)
 	for i, h := range hops {
 		if i <= entry {
 			r.castAll(namesIn(strings.Join(slices.DeleteFunc(partyOf(h.by), theirs.has), " ")), ioc.Recipient, where)
@@ -182,6 +193,9 @@ func (r *mailReader) castLink(target, shown string, theirs party, where string) 
 		}
 	}
 	link, ok := ioc.Classify(target)
+	if inner, redirects := ioc.Redirect(link); redirects && !theirs.has(ioc.Host(link)) && !footerWords().MatchString(shown) {
+		r.castAddress(inner, ioc.Link, "", where)
+	}
 	switch {
 	case !ok || link.Type != ioc.URL:
 	case !theirs.has(ioc.Host(link)) && footerWords().MatchString(shown):
@@ -193,6 +207,7 @@ func (r *mailReader) castLink(target, shown string, theirs party, where string) 
 
 var (
 	forwardedFrom = lazy.Regexp(`(?is)(?:forwarded message|original message)\W{0,40}from:([^\n]{1,200})`)
+	labelledLink  = lazy.Regexp(`(?im)^(?:unsubscribe|privacy|terms|how to buy)\b[\w ]{0,24}:[ \t]*(http\S+)`)
 	quotedLine    = lazy.Regexp(`(?m)^>.*$`)
 )
 
@@ -211,31 +226,16 @@ func (r *mailReader) readBodyParties(m *mail.Message, page *html.Document, their
 			r.castAddress(quoted, ioc.Vendor, "", where+" quotation")
 		}
 	}
+	// In plain text, a label does what a link's words do.
+	for _, match := range labelledLink().FindAllStringSubmatch(m.Text, maxListed) {
+		if link, ok := ioc.Classify(match[1]); ok && !theirs.has(ioc.Host(link)) && strings.Count(m.Text, match[1]) == 1 && strings.Count(m.Text, "://") > 1 {
+			r.castAddress(link, ioc.Vendor, "", where+" body")
+		}
+	}
 	for _, image := range page.Images {
 		if theirs.has(hostOf(image)) {
 			r.castLink(image, "", theirs, where+" image")
 		}
 	}
 	return theirs
-}
-
-// readImitation looks for a sender who passes for a colleague, or for an earlier correspondent.
-func (r *mailReader) readImitation(m *mail.Message, auth mail.Authentication, where string) {
-	ours, from, replyTo := partyOf(mailboxes(m, "To", "Cc")), senderIn(m, "From"), senderIn(m, "Reply-To")
-	if hasFailed(auth) && ours.hasAny(from) && len(replyTo) > 0 && !ours.hasAny(replyTo) && m.Header.Get("List-Id") == "" {
-		r.trait("mail.forged_colleague", where, replyTo[0].Value)
-	}
-	quoted := namesIn(strings.Join(quotedLine().FindAllString(m.Text, maxListed), " "))
-	for _, sender := range slices.Concat(from, replyTo) {
-		isImitated := func(domain string) bool { return looksLike(ioc.Organisation(ioc.Host(sender)), domain) }
-		if !ours.has(ioc.Host(sender)) && slices.ContainsFunc(slices.Concat(ours, partyOf(quoted)), isImitated) {
-			r.trait("mail.lookalike_sender", where, sender.Value)
-		}
-	}
-}
-
-// looksLike reports whether two domains differ only in letters that the eye confuses.
-func looksLike(domain, other string) bool {
-	shapes := strings.NewReplacer("rn", "n", "m", "n", "vv", "w", "0", "o", "1", "l", "i", "l", "5", "s", "q", "g")
-	return domain != other && shapes.Replace(domain) == shapes.Replace(other)
 }

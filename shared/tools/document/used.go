@@ -110,8 +110,10 @@ func (f *findings) castEffects(effects []effect.Effect, where string) {
 			f.castGiven(e, place)
 		default:
 		}
-		if e.Kind == effect.Writes || isMailing(e) {
-			f.castMailboxes(strings.Join(e.Arguments, " ")+when(e.Kind != effect.Writes, " "+e.Target), isMailing(e), place)
+		if isMailing(e) {
+			f.castMailboxes(mailedBy(e, effects), true, place)
+		} else if e.Kind == effect.Writes {
+			f.castMailboxes(strings.Join(e.Arguments, " "), false, place)
 		}
 	}
 }
@@ -119,6 +121,25 @@ func (f *findings) castEffects(effects []effect.Effect, where string) {
 func isMailing(e effect.Effect) bool {
 	via := text.Lower(e.Via)
 	return strings.HasSuffix(via, "sendmail") || strings.HasSuffix(via, "send-mailmessage") || strings.HasSuffix(via, "smtpclient.send")
+}
+
+var fromOption = lazy.Regexp(`(?i)\B-from[\s:]+[^@]*@\S+`)
+
+// mailedBy returns the words of a call that sends mail. The sender's mailbox is left out unless the code has a login,
+// since without one it borrows a name that the victim's server accepts.
+func mailedBy(e effect.Effect, all []effect.Effect) string {
+	arguments := strings.Join(e.Arguments, " ")
+	logsIn := func(other effect.Effect) bool {
+		return strings.HasSuffix(other.Via, ".login") || strings.Contains(text.Lower(other.Via+" "+other.Target), "credential")
+	}
+	isSenderFirst := e.Kind == effect.Calls && len(e.Arguments) > 0 && !strings.HasSuffix(text.Lower(e.Via), "send-mailmessage")
+	switch {
+	case slices.ContainsFunc(all, logsIn):
+		return arguments + " " + e.Target
+	case isSenderFirst:
+		return arguments
+	}
+	return fromOption().ReplaceAllString(arguments+" "+e.Target, "")
 }
 
 var invitation = lazy.Regexp(`(?i)\b(?:write|reply|contact|e-?mail|send)\b[^.@\n]{0,30}[\s:<]$`)
@@ -150,6 +171,18 @@ func (f *findings) castGiven(e effect.Effect, where string) {
 	name := text.Lower(e.Target)
 	if e.Kind == effect.Sets && len(e.Arguments) > 0 && (strings.HasSuffix(name, "autoconfigurl") || strings.HasSuffix(name, "proxyserver")) {
 		f.castContact(e.Arguments[0], ioc.Server, where)
+	}
+	if data := strings.Join(e.Arguments, " "); e.Kind == effect.Sets && startsInterpreter(data) {
+		f.castWebShares(data, where)
+	}
+}
+
+var webShare = lazy.Regexp(`(?i)\\\\([\w.-]+)(?:@ssl|@\d+|\\davwwwroot)`)
+
+// castWebShares records the hosts of a command's WebDAV paths. A plain share is as a rule the victim's.
+func (f *findings) castWebShares(line, where string) {
+	for _, match := range webShare().FindAllStringSubmatch(line, maxListed) {
+		f.castContact(match[1], ioc.DownloadSource, where)
 	}
 }
 
@@ -196,6 +229,8 @@ func (f *findings) castCommand(e effect.Effect, result fate, later []effect.Effe
 		isAskedForCode := result.isRun && slices.Contains([]string{"resolve-dnsname", "nslookup", "dig", "host"}, name)
 		if addresses := config.Addresses(argument); len(addresses) == 1 && (isPool || isAskedForCode && addresses[0].Type == ioc.Domain) {
 			f.castAddress(addresses[0], ioc.Server, ioc.UsedByCode, where)
+			// No proxy sees a pool's URL, so it is the host that gets blocked.
+			f.castContact(ioc.Host(addresses[0]), ioc.Server, where)
 		}
 	}
 	// These load what they are given. A browser only shows it.
@@ -203,6 +238,7 @@ func (f *findings) castCommand(e effect.Effect, result fate, later []effect.Effe
 	if !slices.Contains(loaders, name) {
 		return
 	}
+	f.castWebShares(e.Target, where)
 	for _, address := range config.Addresses(e.Target) {
 		if address.Type == ioc.URL {
 			f.castAddress(address, ioc.DownloadSource, ioc.UsedByCode, where)
@@ -225,7 +261,11 @@ func (f *findings) castCompany(source, where string) {
 		})
 		for _, member := range list {
 			isMirror := slices.ContainsFunc(used, func(s ioc.Sighting) bool { return mirrors(member, s) })
+			isConsultedHost := func(s ioc.Sighting) bool {
+				return s.Indicator == member && s.Role == ioc.Consulted && s.Type != ioc.URL
+			}
 			switch {
+			case slices.ContainsFunc(f.casts, isConsultedHost):
 			case listed >= 0:
 				f.castAddress(member, used[listed].Role, ioc.Configuration, where)
 			case isMirror:
