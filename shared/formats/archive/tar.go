@@ -11,17 +11,22 @@ import (
 	"tribunal/shared/formats/layout"
 )
 
+const tarBlockLen = 512
+
 func walkTar(r *io.SectionReader, _ []string, claims *layout.Layout, visit Visitor) error {
-	const blockLen = 512
 	position := func() int64 {
 		at, _ := r.Seek(0, io.SeekCurrent) // it cannot fail
 		return at
 	}
 	for reader := tar.NewReader(r); ; {
-		headerStart := (position() + blockLen - 1) &^ (blockLen - 1)
+		headerStart := (position() + tarBlockLen - 1) &^ (tarBlockLen - 1)
 		header, err := reader.Next()
 		if errors.Is(err, io.EOF) {
-			return nil
+			if !seekNextTar(r) {
+				return nil
+			}
+			reader = tar.NewReader(r)
+			continue
 		}
 		if err != nil && !errors.Is(err, tar.ErrInsecurePath) {
 			return err
@@ -40,6 +45,23 @@ func walkTar(r *io.SectionReader, _ []string, claims *layout.Layout, visit Visit
 			return err
 		}
 	}
+}
+
+// seekNextTar goes past the zeros at an archive's end, and tells whether another was joined on there.
+func seekNextTar(r *io.SectionReader) bool {
+	const magicAt, maxPadding = 257, 1 << 20
+	var block [tarBlockLen]byte
+	for range maxPadding / tarBlockLen {
+		if _, err := io.ReadFull(r, block[:]); err != nil {
+			return false
+		}
+		if block != [tarBlockLen]byte{} {
+			at, _ := r.Seek(-tarBlockLen, io.SeekCurrent) // it cannot fail
+			_, err := tar.NewReader(io.NewSectionReader(r, at, r.Size()-at)).Next()
+			return err == nil && strings.HasPrefix(string(block[magicAt:]), "ustar")
+		}
+	}
+	return false
 }
 
 // walkAr reads an ar archive: a Debian package or a static library.

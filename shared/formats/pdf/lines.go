@@ -39,9 +39,8 @@ func writeLines(out *bytes.Buffer, marks []mark) {
 	}) {
 		slices.SortFunc(row, func(a, b mark) int { return cmp.Or(cmp.Compare(a.start, b.start), byOrder(a, b)) })
 		for _, column := range split(row, func(a, b mark) bool { return gap(a, b) > columnGap && b.order != a.order+1 }) {
-			// Text that is printed over other text would be shuffled into it.
 			if len(split(column, overlaps)) > 1 {
-				slices.SortFunc(column, byOrder)
+				column = untangle(column)
 			}
 			lines = append(lines, line{column, slices.MinFunc(column, byOrder).order})
 		}
@@ -50,6 +49,19 @@ func writeLines(out *bytes.Buffer, marks []mark) {
 	for _, next := range lines {
 		writeLine(out, next.marks)
 	}
+}
+
+// untangle reads once the glyphs that are struck twice to look bold. Any other text that is printed over text would
+// be shuffled into it, so it is read in the order of drawing.
+func untangle(marks []mark) []mark {
+	once := slices.CompactFunc(slices.Clone(marks), func(a, b mark) bool {
+		return a.text == b.text && math.Abs(b.start-a.start) < (a.end-a.start)/2
+	})
+	if len(split(once, overlaps)) == 1 {
+		return once
+	}
+	slices.SortFunc(marks, byOrder)
+	return marks
 }
 
 func byOrder(a, b mark) int { return cmp.Compare(a.order, b.order) }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -62,6 +63,8 @@ type reader struct {
 	actions map[[2]string]bool
 	// targets holds the scripts and addresses that are among the actions.
 	targets map[string]bool
+	// base is what relative links are resolved against, if the file says.
+	base *url.URL
 }
 
 // Parse reads a PDF. The passwords are tried when the empty one does not open it.
@@ -79,7 +82,7 @@ func read(data []byte, passwords []string) *reader {
 		f.openObjectStreams()
 	}
 	f.attached = map[*stream]bool{}
-	r := &reader{f, map[[2]string]bool{}, map[string]bool{}}
+	r := &reader{f, map[[2]string]bool{}, map[string]bool{}, f.baseAddress()}
 	for _, item := range f.objects {
 		r.visit(item.value, item.number)
 	}
@@ -186,6 +189,9 @@ func (r *reader) content(entries dictionary, number int) {
 	case kind == "URI":
 		for _, address := range r.versions(entries["URI"]) {
 			r.act(kind, r.text(address), number)
+			if whole := r.againstBase(r.text(address)); whole != "" {
+				r.act(kind, whole, number)
+			}
 		}
 	case kind != "JavaScript" && isActive(kind):
 		windows := r.dictionary(entries["Win"])
@@ -206,6 +212,31 @@ func (r *reader) content(entries dictionary, number int) {
 			}
 		}
 	}
+}
+
+func (f *file) baseAddress() *url.URL {
+	const maxBase = 1024 // every relative link repeats it
+	for _, root := range f.roots() {
+		written := strings.TrimSpace(f.text(f.dictionary(f.dictionary(root)["URI"])["Base"]))
+		if len(written) > maxBase {
+			f.Unread.Add(coverage.Limit, "the base of its links is past the limit of %d bytes", maxBase)
+		} else if base, err := url.Parse(written); err == nil && base.IsAbs() {
+			return base
+		}
+	}
+	return nil
+}
+
+// againstBase returns where a relative link leads, and nothing for any other.
+func (r *reader) againstBase(address string) string {
+	if r.base == nil {
+		return ""
+	}
+	link, err := url.Parse(strings.TrimSpace(address))
+	if err != nil || link.IsAbs() {
+		return ""
+	}
+	return r.base.ResolveReference(link).String()
 }
 
 func (r *reader) fileName(specification object) string {

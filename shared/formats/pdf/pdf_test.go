@@ -89,3 +89,10 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestARelativeLinkIsResolvedAgainstTheBase(t *testing.T) {
+	const file = "%PDF-1.7\n1 0 obj<</Type/Catalog/URI<</Base(https://a.example/b/)>>/OpenAction<</S/URI/URI(c/d)>>>>endobj trailer<</Root 1 0 R>>"
+	if got := Parse([]byte(file), nil).Actions; !slices.Contains(got, Action{"URI", "https://a.example/b/c/d", 1}) {
+		t.Errorf("%v", got)
+	}
+}

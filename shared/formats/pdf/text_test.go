@@ -56,6 +56,7 @@ func texts() map[string]struct{ file, want string } {
 		"spaced out":     {inFont("/BaseFont/Times-Roman", "3 Tc("+command+")Tj"), command},
 		"turned":         {inFont(courier, "0 1 -1 0 0 0 Tm(ab)Tj 12 0 Td(cd)Tj 0 -12 Td(ef)Tj"), "abcd\nef"},
 		"printed over":   {inFont(courier, "(first)Tj 1 0 Td(second)Tj"), "first\nsecond"},
+		"struck twice":   {inFont(courier, "[(a)570(a)30(l)570(l)30(l)570(l)]TJ"), "all"},
 		"lines":          {inFont(courier, `12 TL(a)Tj(b)' 0 0(c)" T*(d)Tj 0 -12 TD(e)Tj`), "a\nb\nc\nd\ne"},
 		"widths":         {inFont("/FirstChar 97/Widths[1 1 1 1 1 1 1 1 1 2000 500]", "(j)Tj 20 0 Td(k)Tj 8 0 Td(k)Tj"), "jk k"},
 		"differences":    {inFont("/Encoding<</Differences[1/a/a/a/a/a/a/a/a 20/eacute/f_i/uni0416/colon/one.alt]>>", "<1415161718>Tj"), "éfiЖ:1"},

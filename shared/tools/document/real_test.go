@@ -35,10 +35,12 @@ func TestEveryPDFEncryptionOfQpdf(t *testing.T) {
 	for _, scheme := range []string{"40", "128 --use-aes=n", "128 --use-aes=y", "128 --force-V4 --cleartext-metadata", "256", "256 --force-R5"} {
 		for _, password := range []string{"", "given"} {
 			args := slices.Concat([]string{"--allow-weak-crypto", "--object-streams=generate", "--encrypt", password, "owner"}, strings.Fields(scheme), []string{"--", plain, "-"})
-			file := fileOf(t, []byte(output(t, "qpdf", args...)))
-			if locked := tooltest.Run[document.PDF](t, toolNamed("pdf_info"), file, "").Unseen != nil; locked != (password != "") {
+			encrypted := []byte(output(t, "qpdf", args...))
+			if locked := tooltest.Run[document.PDF](t, toolNamed("pdf_info"), fileOf(t, encrypted), "").Unseen != nil; locked != (password != "") {
 				t.Errorf("%s, %q: locked is %v", scheme, password, locked)
 			}
+			// An open file keeps what was read of it, so its passwords are set before the first reading.
+			file := fileOf(t, encrypted)
 			file.Passwords = []string{"wrong", "given"}
 			if got := traitIDs(readTree(t, file)...); !slices.Contains(got, "pdf.opens_attachment") || !slices.Contains(got, "script.hidden_command") {
 				t.Errorf("%s, %q: traits %v", scheme, password, got)
