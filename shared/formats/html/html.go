@@ -19,7 +19,7 @@ const (
 // Document is the active content of a page.
 type Document struct {
 	Title string
-	// Text is what a reader sees.
+	// Text is what a reader sees, and then what is hidden within its lines.
 	Text  string
 	Links []Link
 	Forms []Form
@@ -66,7 +66,7 @@ type Form struct {
 
 type parser struct {
 	Document
-	text       strings.Builder
+	text       words
 	inside     string
 	base       string
 	insideID   string
@@ -95,12 +95,13 @@ func Parse(source string) *Document {
 				tokens.NextIsNotRawText()
 			}
 			tokens.AllowCDATA(p.inSVG)
+			p.text.open(name, token.Attr)
 			p.open(name, token.Attr)
 		case html.EndTagToken:
 			p.insideID = ""
 			p.inside, p.inLink = "", p.inLink && name != "a"
 			p.inNoScript = p.inNoScript && name != "noscript"
-			p.separate(name)
+			p.text.close(name)
 		}
 	}
 	p.Text = p.text.String()
@@ -134,18 +135,10 @@ func (p *parser) characters(data string) {
 		p.Title = cmp.Or(p.Title, strings.TrimSpace(data))
 	case "style":
 	default:
-		p.text.WriteString(data)
+		p.text.write(data)
 		if last := len(p.Links) - 1; p.inLink && len(p.Links[last].Text) < maxLinkText {
 			p.Links[last].Text += data[:min(len(data), maxLinkText)]
 		}
-	}
-}
-
-func (p *parser) separate(element string) {
-	switch element {
-	case "a", "b", "i", "u", "span", "font", "strong", "em":
-	default:
-		p.text.WriteByte('\n')
 	}
 }
 
@@ -168,7 +161,6 @@ func (p *parser) open(name string, attributes []html.Attribute) {
 	}
 	p.inside = name
 	p.keepElement(get("id"), attributes)
-	p.separate(name)
 	address := cmp.Or(get("href"), get("xlink:href"), get("src"), get("data"))
 	switch name {
 	case "base":

@@ -147,7 +147,7 @@ func (p *reader) readStrings(source string) {
 		start: func(element xml.StartElement) { isPhonetic = isPhonetic || element.Name.Local == "rPh" },
 		text: func(inside string, data []byte) {
 			if inside == "t" && !isPhonetic {
-				value.Write(data)
+				value.Write(appendUnescaped(nil, data))
 			}
 		},
 		end: func(name string) {
@@ -185,7 +185,7 @@ func (p *reader) readSheet(index int, source string) {
 		case "f":
 			formula = append(formula, data...)
 		case "v", "t":
-			value = append(value, data...)
+			value = appendUnescaped(value, data)
 		}
 	}
 	end := func(name string) {

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"tribunal/shared/formats/drawing"
+	"tribunal/shared/text"
 )
 
 // maxAsideDepth bounds how often a byte is moved. Deeper asides stay where they stand.
@@ -84,6 +85,9 @@ func (l *lines) characters(data []byte) {
 	var inside xml.Name
 	if len(l.open) > 0 {
 		inside = l.open[len(l.open)-1].Name
+	}
+	if bytes.ContainsFunc(data, text.IsBreakHint) {
+		data = []byte(text.WithoutBreakHints(string(data)))
 	}
 	switch {
 	case isBinary(inside.Local):

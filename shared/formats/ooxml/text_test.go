@@ -21,6 +21,7 @@ var shownLines = map[string]struct{ part, want string }{
 	"hidden mark":   {"<w:p><w:pPr><w:rPr><w:vanish/></w:rPr></w:pPr>" + runOf("a") + "</w:p>", "a\n"},
 	"field":         {interrupted("<w:r><w:instrText>PA</w:instrText></w:r><w:r><w:instrText>GE</w:instrText></w:r>"), "abcd\nPAGE\n"},
 	"hyphen":        {interrupted("<w:r><w:noBreakHyphen/></w:r>"), "ab-cd\n"},
+	"break hints":   {interrupted(runOf("\u00ad\u200b")), "abcd\n"},
 	"indented":      {interrupted("\n <w:r>\n <w:rPr>\n <w:b/>\n </w:rPr>\n <w:t> </w:t>\n</w:r>\n"), "ab cd\n"},
 	"text box":      {interrupted("<w:r><w:pict>" + interrupted("<w:del>"+runOf("old")+"</w:del>") + "</w:pict></w:r>"), "abcd\nabcd\nold\n"},
 	"comment":       {"<text:p>ab<office:annotation><text:p>note</text:p></office:annotation>cd</text:p>", "abcd\nnote\n"},
@@ -48,4 +49,12 @@ func FuzzAppendText(f *testing.F) {
 			t.Errorf("%q", got)
 		}
 	})
+}
+
+func TestAFormulaSeesAStringWithoutItsEscapes(t *testing.T) {
+	p := newReader(nil)
+	p.readStrings("<sst><si><t>a_x002F_b</t></si></sst>")
+	if got := p.Book.StringAt(0); got != "a/b" {
+		t.Errorf("%q", got)
+	}
 }

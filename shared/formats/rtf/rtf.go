@@ -53,8 +53,11 @@ type sink struct {
 func (s *sink) isHex() bool { return s != nil && (s.kind == "objdata" || s.kind == "picture") }
 
 type group struct {
-	sink    *sink
-	rtfOnly bool
+	sink                *sink
+	rtfOnly             bool
+	isHidden, isDeleted bool
+	// standIns is how many characters follow a Unicode one, for readers without Unicode.
+	standIns int
 }
 
 type parser struct {
@@ -66,12 +69,15 @@ type parser struct {
 	body, page sink
 	sinks      []*sink
 	fromHTML   bool
+	// aside is the hidden and deleted text, of which the last stood at asideAt in the body.
+	aside   sink
+	asideAt int
 }
 
 // Parse reads a document as tolerantly as Word does.
 func Parse(data []byte) *Document {
 	p := &parser{data: data}
-	p.current.sink = &p.body
+	p.current = group{sink: &p.body, standIns: 1}
 	if !bytes.HasPrefix(data, []byte(`{\rtf1`)) {
 		p.Anomalies = append(p.Anomalies, `the header is not {\rtf1`)
 	}
@@ -108,7 +114,7 @@ func Parse(data []byte) *Document {
 }
 
 func (p *parser) collect() {
-	p.Text, p.HTML = latin1(p.body.data), latin1(p.page.data)
+	p.Text, p.HTML = latin1(p.body.data)+latin1(p.aside.data), latin1(p.page.data)
 	for _, s := range p.sinks {
 		switch s.kind {
 		case "objdata":
@@ -135,6 +141,9 @@ func latin1(data []byte) string {
 
 func (p *parser) write(c byte) {
 	s := p.current.sink
+	if s == &p.body && !p.fromHTML && (p.current.isHidden || p.current.isDeleted) {
+		s = p.asideSink()
+	}
 	switch {
 	case s == nil:
 	case s.isHex():
@@ -156,6 +165,14 @@ func (p *parser) write(c byte) {
 	case len(p.Unread) == 0:
 		p.Unread.Add(coverage.Limit, "its text or a field is past the limit of %d MiB", maxText>>20)
 	}
+}
+
+// asideSink begins a line for each stretch of hidden text.
+func (p *parser) asideSink() *sink {
+	if len(p.aside.data) == 0 || p.asideAt != len(p.body.data) {
+		p.aside.data, p.asideAt = append(p.aside.data, '\n'), len(p.body.data)
+	}
+	return &p.aside
 }
 
 // noteDecoded passes over the line ends between digits.
@@ -207,6 +224,10 @@ func (p *parser) symbol() {
 	switch p.at++; c {
 	case '*':
 		p.current.sink = nil
+	case '_':
+		p.write('-')
+	case '~':
+		p.write(' ')
 	case '\\', '{', '}':
 		p.write(c)
 	case '\'':
@@ -242,13 +263,18 @@ func (p *parser) word(word string, number int, isOff bool) {
 		p.current.rtfOnly = !isOff
 	case "par", "line", "tab", "cell":
 		p.write('\n')
+	case "v":
+		p.current.isHidden = !isOff
+	case "deleted":
+		p.current.isDeleted = !isOff
+	case "plain":
+		p.current.isHidden, p.current.isDeleted = false, false
+	case "uc":
+		p.current.standIns = number
 	case "u":
-		// The next character is a stand-in for readers without Unicode.
 		if code := uint16(number); code < 0x100 {
 			p.write(byte(code))
-			if p.at < len(p.data) && p.data[p.at] == '?' {
-				p.at++
-			}
+			p.skipStandIns()
 		}
 	case "bin":
 		raw := p.data[p.at : p.at+max(min(number, len(p.data)-p.at), 0)]
@@ -256,6 +282,23 @@ func (p *parser) word(word string, number int, isOff bool) {
 		if p.current.sink.isHex() {
 			p.noteDecoded(p.at-len(raw), p.at)
 			p.current.sink.data = append(p.current.sink.data, raw...)
+		}
+	}
+}
+
+// skipStandIns stops at a group or a control word, and takes no digit from an object.
+func (p *parser) skipStandIns() {
+	if p.current.sink.isHex() {
+		return
+	}
+	for range p.current.standIns {
+		switch rest := p.data[p.at:]; {
+		case bytes.HasPrefix(rest, []byte(`\'`)):
+			p.at += min(len(`\'00`), len(rest))
+		case len(rest) == 0 || strings.IndexByte(`\{}`, rest[0]) >= 0:
+			return
+		default:
+			p.at++
 		}
 	}
 }

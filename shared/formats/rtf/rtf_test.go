@@ -18,6 +18,18 @@ func TestObjectDataIsReadAsWordReadsIt(t *testing.T) {
 	}
 }
 
+func TestTextComesOutAsItIsShown(t *testing.T) {
+	for body, want := range map[string]string{
+		`a{\v hid}b\deleted old\plain c\v x\v0 d`: "abcd\nhid\nold\nx",
+		`a\_b\~c`: "a-b c",
+		`\u97\'3f\u98 x\u99?{\uc0\u100 e}{\uc2\u102 xxg}`: "abcdefg",
+	} {
+		if got := Parse([]byte(`{\rtf1 ` + body + `}`)).Text; got != want {
+			t.Errorf("%s gave %q", body, got)
+		}
+	}
+}
+
 func TestEncapsulatedHTML(t *testing.T) {
 	got := Parse([]byte(`{\rtf1\fromhtml1{\*\htmltag84 <a href="x">}\htmlrtf {\b no}\htmlrtf0 yes{\*\htmltag92 </a>}}`)).HTML
 	if got != `<a href="x">yes</a>` {
