@@ -68,7 +68,6 @@
     sets: /winevt/channels/|/autologger/eventlog-*&enabled|start <off>
     appcmd dontlog:true
     set-webconfigurationproperty dontlog
-    auditpol -set disable
     limit-eventlog -maximumsize?64kb|-overflowaction?donotoverwrite
     sets: /services/eventlog/&/file|/maxsize|/customsd|/retention
     sets: processcreationincludecmdline_enabled <off>
