@@ -157,9 +157,9 @@
   examples: ['Software\Microsoft\Windows\CurrentVersion\Run']
 - id: concept.autostart_often
   means: names several places from which programs start by themselves
-  least: 4
+  least: 5
   phrases: *autostart
-  examples: ['schtasks /create & crontab & @reboot & LaunchAgents']
+  examples: ['schtasks /create & crontab & @reboot & LaunchAgents & XLSTART']
 - id: concept.covert_autostart
   means: names a way to start by itself that ordinary software leaves alone
   rare: true
