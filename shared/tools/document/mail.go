@@ -117,7 +117,7 @@ func (r *mailReader) read(m *mail.Message, where string) Message {
 	r.readImitation(m, out.Authentication, where)
 	theirs := r.readBodyParties(m, page, r.readParties(m, page, out.Authentication, where), where)
 	out.Links = r.readLinks(page, m.Text, theirs, where)
-	r.readLure(out, where)
+	r.readLure(out, strings.HasPrefix(text.Lower(m.Header.Get("Content-Type")), "multipart/report"), where)
 	r.readRunBox(body)
 	r.readElements(page, where)
 	for _, trait := range r.findCommands(body) {
