@@ -78,8 +78,12 @@ type fork struct {
 	forced   bool
 }
 
-// visit is a branch or a call, as reached through one chain of callers.
-type visit struct{ context, pc uint64 }
+// visit is a branch or a call, as reached through one chain of callers. A path that has strayed has visits of its
+// own, or it would use up the branches of those that are possible.
+type visit struct {
+	context, pc uint64
+	strayed     bool
+}
 
 type history struct {
 	firstPath int
@@ -180,7 +184,7 @@ func (w *Walker) giveUpCallee() bool {
 // arrive returns the history of the instruction at pc.
 func (w *Walker) arrive() *history {
 	top := w.top()
-	key := visit{mix(top.context, uint64(top.lastFound)), w.m.pc}
+	key := visit{mix(top.context, uint64(top.lastFound)), w.m.pc, w.strayed}
 	h := w.visits[key]
 	if h == nil {
 		h = &history{firstPath: w.paths}

@@ -71,7 +71,7 @@ func (w *Walker) mayRead(addr uint64) bool {
 func (w *Walker) found(e export, inferred bool) {
 	w.tell(e, 0, inferred)
 	if !w.rejoined && w.forcedSince == 0 {
-		key := visit{w.top().context, uint64(e)}
+		key := visit{context: w.top().context, pc: uint64(e)}
 		if w.visits[key] == nil && len(w.visits) < maxVisits {
 			w.visits[key] = new(history)
 			w.progress()
