@@ -2,9 +2,11 @@
 if ! command -v suricata >/dev/null; then
 	suricata_apt="$TRIBUNAL_CI_CACHE/suricata-apt"
 	suricata_suite=$(. /etc/os-release && echo "$VERSION_CODENAME")
+	# shellcheck disable=SC2016 # apt fills the field in
+	suricata_mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' "Release: $suricata_suite" | sed -n 1p)
 	mkdir -p "$suricata_apt/lists/partial"
 	for suite in "$suricata_suite" "$suricata_suite-updates" "$suricata_suite-backports"; do
-		echo "deb http://deb.debian.org/debian $suite main"
+		echo "deb $suricata_mirror $suite main"
 	done >"$suricata_apt/sources.list"
 	suricata_options=(-qq -o "Dir::Etc::SourceList=$suricata_apt/sources.list" -o Dir::Etc::SourceParts=- -o "Dir::State::Lists=$suricata_apt/lists")
 	apt-get "${suricata_options[@]}" update
