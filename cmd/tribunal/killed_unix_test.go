@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -45,7 +46,18 @@ func startsWithMarker(path string) bool {
 	return string(head) == strayMarker
 }
 
-// killAmid runs the program until it is caught with a stray file whose path has the words, and kills it there.
+// nameless lists where the process has a file open that holds some of the sample and has no name, as Linux allows.
+func nameless(pid int) (paths []string) {
+	descriptors, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", pid))
+	for _, descriptor := range descriptors {
+		if path, _ := os.Readlink(descriptor); strings.Contains(path, "/#") && startsWithMarker(descriptor) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// killAmid runs the program until it is caught with a temporary file whose path has the words, and kills it there.
 func killAmid(t *testing.T, words string, dirs []string, args ...string) {
 	t.Helper()
 	self, _ := os.Executable()
@@ -59,7 +71,8 @@ func killAmid(t *testing.T, words string, dirs []string, args ...string) {
 		_ = command.Wait()
 	}()
 	caught := func() bool {
-		return slices.ContainsFunc(strays(dirs...), func(path string) bool { return strings.Contains(path, words) })
+		temporary := append(strays(dirs...), nameless(command.Process.Pid)...)
+		return slices.ContainsFunc(temporary, func(path string) bool { return strings.Contains(path, words) })
 	}
 	eventually(t, "a temporary file with "+words, func() bool {
 		// It runs only between looks, so that what is seen is there when it dies.
@@ -83,7 +96,7 @@ func TestNothingOfASampleOutlivesAKilledProcess(t *testing.T) {
 		words string
 	}{
 		"serve as it takes a file": {[]string{"serve", "--listen", "127.0.0.1:0", "--drop", drop}, ""},
-		"analyze as it stores":     {[]string{"analyze", plain}, "/blobs/" + scratch.Prefix},
+		"analyze as it stores":     {[]string{"analyze", plain}, "/blobs/"},
 		"analyze as it unpacks":    {[]string{"analyze", archive}, "unpack-"},
 		"pack as it unpacks":       {[]string{"pack", archive}, "unpack-"},
 	} {
