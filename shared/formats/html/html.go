@@ -74,11 +74,23 @@ type parser struct {
 	inLink     bool
 	inSVG      bool
 	inNoScript bool
+	// styledLate is set when a style sheet may hide text that came before it.
+	styledLate bool
 }
 
 // Parse reads tokens and builds no tree, so that nesting costs nothing.
 func Parse(source string) *Document {
-	p := &parser{Document: Document{Elements: map[string]Element{}}}
+	p := parse(source, roomless{})
+	if p.styledLate {
+		p = parse(source, p.text.roomless)
+	}
+	p.Text = p.text.String()
+	p.resolve(p.base)
+	return &p.Document
+}
+
+func parse(source string, known roomless) *parser {
+	p := &parser{Document: Document{Elements: map[string]Element{}}, text: words{roomless: known}}
 	tokens := html.NewTokenizer(strings.NewReader(source))
 	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
 		token := tokens.Token()
@@ -104,9 +116,7 @@ func Parse(source string) *Document {
 			p.text.close(name)
 		}
 	}
-	p.Text = p.text.String()
-	p.resolve(p.base)
-	return &p.Document
+	return p
 }
 
 func add[T any](p *parser, list *[]T, item T) {
@@ -134,6 +144,9 @@ func (p *parser) characters(data string) {
 	case "title":
 		p.Title = cmp.Or(p.Title, strings.TrimSpace(data))
 	case "style":
+		known := len(p.text.roomless)
+		p.text.roomless.learn(data)
+		p.styledLate = p.styledLate || p.text.metInline && len(p.text.roomless) > known
 	default:
 		p.text.write(data)
 		if last := len(p.Links) - 1; p.inLink && len(p.Links[last].Text) < maxLinkText {

@@ -1,11 +1,9 @@
 package html
 
 import (
-	"slices"
 	"strings"
 
 	"tribunal/shared/text"
-	"tribunal/shared/text/lazy"
 
 	"golang.org/x/net/html"
 )
@@ -14,8 +12,10 @@ import (
 type words struct {
 	shown, hidden strings.Builder
 	// hiddenBy is the element that hides the present text, and depth is how many of its name are open.
-	hiddenBy string
-	depth    int
+	hiddenBy  string
+	depth     int
+	roomless  roomless
+	metInline bool
 }
 
 func (w *words) write(data string) {
@@ -27,12 +27,13 @@ func (w *words) write(data string) {
 }
 
 func (w *words) open(name string, attributes []html.Attribute) {
+	w.metInline = w.metInline || isInline(name)
 	switch {
 	case !isInline(name):
 		w.write("\n")
 	case w.depth > 0 && name == w.hiddenBy:
 		w.depth++
-	case w.depth == 0 && name != "wbr" && slices.ContainsFunc(attributes, takesNoRoom):
+	case w.depth == 0 && name != "wbr" && w.roomless.hides(name, attributes):
 		w.hiddenBy, w.depth = name, 1
 		w.write("\n")
 	}
@@ -54,10 +55,4 @@ func isInline(element string) bool {
 		return true
 	}
 	return false
-}
-
-var roomlessStyle = lazy.Regexp(`(?i)(^|;)\s*(display\s*:\s*none|font-size\s*:\s*0[a-z%]*)\s*(;|!|$)`)
-
-func takesNoRoom(attribute html.Attribute) bool {
-	return attribute.Key == "hidden" || attribute.Key == "style" && roomlessStyle().MatchString(attribute.Val)
 }
