@@ -75,15 +75,16 @@ func Expand(recorded []effect.Effect) Reading {
 			}
 		}
 		e.From, r.where, r.hidden = from, e.Where, e.Hidden
+		// A shell would take the brackets for redirections.
+		target := strings.ReplaceAll(e.Target, effect.Unknown, "%unknown%")
 		if e.Kind != effect.Runs {
 			results[i] = r.record(e)
 			if e.Kind == effect.Writes {
-				r.files[fileKey(e.Target)] = value{from: results[i]}
+				r.files[fileKey(target)] = value{from: results[i]}
 			}
 			continue
 		}
-		line := strings.ReplaceAll(e.Target, effect.Unknown, "%unknown%")
-		results[i] = r.nested(value{line, from}, languageOf(line)).from
+		results[i] = r.nested(value{target, from}, languageOf(target)).from
 	}
 	return r.Reading
 }
