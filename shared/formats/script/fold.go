@@ -129,6 +129,9 @@ func (f *folding) rewrite(source string, backslashes bool, quoting int) string {
 			continue
 		}
 		p.assign(assigned, appending, result.text)
+		if p.picksAPart() {
+			delete(p.variables, assigned)
+		}
 		assigned = ""
 		if literal, changed := p.literalOf(result.text, quoting); changed && f.spend(len(literal)) {
 			out.WriteString(source[copied:start])
@@ -140,6 +143,12 @@ func (f *folding) rewrite(source string, backslashes bool, quoting int) string {
 		return source
 	}
 	return out.String() + source[copied:]
+}
+
+// picksAPart says that an index or a cut follows, which could not be worked out. The whole is then not the value.
+func (p *folder) picksAPart() bool {
+	next := text.Lower(p.source[p.at:min(p.at+8, len(p.source))])
+	return slices.ContainsFunc([]string{"[", ".char", ".substr", ".slice"}, func(pick string) bool { return strings.HasPrefix(next, pick) })
 }
 
 // literalOf quotes a value, after folding the code that it may hold itself.

@@ -142,3 +142,14 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+func TestAnAlphabetThatIsPickedFromIsNotTakenForTheValue(t *testing.T) {
+	for _, pick := range []string{".charAt(r())", "[r()]", ".substr(r(), 1)"} {
+		source := `var n = ""; n += "abcdef"` + pick + `; go("http://" + n + ".example.net/")`
+		for _, layer := range Decode(source, "javascript").Layers {
+			if strings.Contains(layer.Text, "abcdef.example.net") {
+				t.Errorf("%s gave %s", pick, layer.Text)
+			}
+		}
+	}
+}

@@ -21,6 +21,8 @@ const (
 	maxCalls, maxTrialCalls = 3000, 120
 	maxCallbacks, maxTurns  = 2000, 16
 	stackMessage            = "Maximum call stack size exceeded"
+	// clockShift changes the day, and every smaller unit, from one seed to the next.
+	clockShift = 25*time.Hour + 61*time.Second + 7*time.Millisecond
 )
 
 // engine is one pass over the code.
@@ -81,12 +83,15 @@ func newEngine(a *analysis, pass int) *engine {
 		globals: map[string]goja.Value{}, libraries: map[string]*goja.Object{}, patterns: map[string]*pattern.Pattern{},
 		declared: map[string]goja.Value{}, clock: time.Date(2025, time.March, 12, 12, 0, 0, 0, time.UTC),
 	}
-	random := rand.New(rand.NewPCG(1, 2))
+	e.clock = e.clock.Add(time.Duration(a.seed) * clockShift)
+	random := rand.New(rand.NewPCG(1+a.seed, 2))
 	e.vm.SetRandSource(func() float64 {
+		a.usedChance = true
 		e.touch()
 		return random.Float64()
 	})
 	e.vm.SetTimeSource(func() time.Time {
+		a.usedChance = true
 		e.touch()
 		e.clock = e.clock.Add(time.Second)
 		return e.clock
@@ -179,7 +184,9 @@ func (e *engine) attempt(isOwnCourse bool, work func() error) {
 		}
 		e.NotEvaluated("recursion over what the host holds")
 	})
-	*left -= granted - max(e.allowance, 0)
+	used := granted - max(e.allowance, 0)
+	*left -= used
+	e.spent += used
 	if e.isTrial && len(e.Unread) > len(gaps) {
 		e.NotEvaluated("a function or branch that the code itself did not reach")
 		e.Unread = gaps

@@ -43,7 +43,12 @@ type analysis struct {
 	// steps are left for the code's own course, and trials for the rest.
 	steps, trials int
 	// waits is the number of rounds after which a loop is left that waits for the host in each.
-	waits     int
+	waits int
+	// usedChance is set once the code has asked for a random number or the time, which both follow from the seed.
+	seed       uint64
+	usedChance bool
+	// spent is the work so far, in steps.
+	spent     int
 	running   atomic.Pointer[goja.Runtime]
 	isAborted atomic.Bool
 }
@@ -62,7 +67,25 @@ func InterpretPage(scripts []string, elements map[string]html.Element) *interpre
 		record.NotEvaluated("code that is too long for the engine")
 		return record
 	}
+	record, a := follow(scripts, elements, 0)
+	if a.usedChance && a.spent < retrySteps/retries {
+		left := retrySteps
+		forgetChance(record, func(seed uint64) *interpret.Record {
+			other, retry := follow(scripts, elements, seed)
+			if left -= retry.spent; left < 0 {
+				return &interpret.Record{}
+			}
+			return other
+		})
+	}
+	return record
+}
+
+// follow makes all the passes, with the random numbers and the clock of one seed.
+func follow(scripts []string, elements map[string]html.Element, seed uint64) (*interpret.Record, *analysis) {
+	whole := strings.Join(scripts, "\n")
 	a := &analysis{
+		seed: seed, spent: compileSteps * len(whole),
 		elements: elements, units: map[unitKey]*unit{}, probed: map[string]bool{}, taken: map[int]way{}, lastWay: map[int]bool{},
 		tickets:    tickets{numbers: map[string]int{}},
 		isThorough: len(whole) <= smallSource || looksObfuscated(whole),
@@ -87,9 +110,9 @@ func InterpretPage(scripts []string, elements map[string]html.Element) *interpre
 	if a.isAborted.Load() {
 		record := &interpret.Record{}
 		record.Unread.Add(coverage.Limit, "the code took more time or memory than the interpreter has")
-		return record
+		return record, a
 	}
-	return a.Finish()
+	return a.Finish(), a
 }
 
 // watch is the last guard, against work inside the engine that no hook counts. When it strikes, all that was learned
