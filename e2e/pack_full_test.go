@@ -15,7 +15,11 @@ func TestWithEverySourceEveryPackStepIsOK(t *testing.T) {
 	p := harness.New(t)
 	enginetest.Use(t, python.YARA, python.Capa)
 	for _, entry := range packWithEverySource(t, p) {
-		if entry.Status != tools.StatusOK {
+		want := tools.StatusOK
+		if entry.Tool == "floss" {
+			want = tools.StatusNotApplicable // the built-in decoder has already found the specimen's strings
+		}
+		if entry.Status != want {
 			t.Errorf("%s is %s: %s", entry.Tool, entry.Status, entry.Error)
 		}
 	}
