@@ -84,11 +84,12 @@ func InterpretPage(scripts []string, elements map[string]html.Element) *interpre
 // follow makes all the passes, with the random numbers and the clock of one seed.
 func follow(scripts []string, elements map[string]html.Element, seed uint64) (*interpret.Record, *analysis) {
 	whole := strings.Join(scripts, "\n")
+	isObfuscated := looksObfuscated(whole)
 	a := &analysis{
 		seed: seed, spent: compileSteps * len(whole),
 		elements: elements, units: map[unitKey]*unit{}, probed: map[string]bool{}, taken: map[int]way{}, lastWay: map[int]bool{},
 		tickets:    tickets{numbers: map[string]int{}},
-		isThorough: len(whole) <= smallSource || looksObfuscated(whole),
+		isThorough: len(whole) <= smallSource || isObfuscated,
 		// javascript-obfuscator decrypts much of its table once for each place that it rotates it by.
 		steps: min(12_000_000+3000*len(whole), 400_000_000), trials: min(2_000_000+200*len(whole), 100_000_000),
 	}
@@ -96,7 +97,7 @@ func follow(scripts []string, elements map[string]html.Element, seed uint64) (*i
 	a.waits = 64
 	passes := maxPasses
 	switch {
-	case looksObfuscated(whole):
+	case isObfuscated:
 		a.waits = 1024 // a flattened function is a loop with a round for each of its statements
 	case !decoding().In(whole):
 		a.trials, a.waits = 40_000+10*len(whole), 8
